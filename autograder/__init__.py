@@ -1,0 +1,1 @@
+"""Releases, collects and grades nbgrader assignments. It knows nothing about trees."""

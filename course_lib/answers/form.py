@@ -1,0 +1,84 @@
+"""What every form of answer has in common."""
+
+import importlib
+import json
+from dataclasses import dataclass, fields
+from enum import Enum, auto
+from types import SimpleNamespace
+from typing import Any
+
+from course_lib.display import code_span
+from course_lib.plain import as_code
+
+
+class Given(SimpleNamespace):
+    """A question's data, or a function's arguments, by name: `given.y`."""
+
+
+class Unreadable(Exception):
+    """The answer is not of this form. The message, if any, says what is amiss."""
+
+
+class Match(Enum):
+    SAME = auto()
+    ROUNDED = auto()  # a correct rounding, with enough digits
+    ROUGH = auto()  # rounded too far, or cut short
+    DIFFERENT = auto()
+
+
+@dataclass(frozen=True)
+class Form:
+    """Subclass this for a new kind of answer. Fields and readings must be JSON data."""
+
+    def how(self) -> str:
+        """How to write such an answer, in a few words."""
+        raise NotImplementedError
+
+    def read(self, answer: Any, given: Given) -> Any:
+        """Reduce an answer to what matters about it, or raise `Unreadable`."""
+        raise NotImplementedError
+
+    def expect(self, value: Any, given: Given) -> Any:
+        """The reading of a reference answer, or of a mistake's value."""
+        return self.read(value, given)
+
+    def match(self, reading: Any, expected: Any) -> Match:
+        return Match.SAME if reading == expected else Match.DIFFERENT
+
+    def remark(self, reading: Any, expected: Any) -> str:
+        """What can be said of a wrong answer that no named mistake explains, without giving `expected` away."""
+        return ""
+
+    def lock(self, expected: Any) -> str:
+        """The text under which the self-check key seals `expected`."""
+        return json.dumps(expected)
+
+    def locks_to_try(self, reading: Any) -> list[str]:
+        """The locks of all the values that `reading` could match."""
+        return [self.lock(reading)]
+
+    def menu(self) -> str:
+        """Markdown to show below the question."""
+        return ""
+
+
+def quoted(answer: Any) -> str:
+    return code_span(as_code(answer, limit=80))
+
+
+def describe_form(form: Form) -> dict[str, Any]:
+    settings = {field.name: getattr(form, field.name) for field in fields(form)}
+    return {
+        "form": f"{type(form).__module__}:{type(form).__name__}",
+        **{name: describe_form(value) if isinstance(value, Form) else value for name, value in settings.items()},
+    }
+
+
+def build_form(description: dict[str, Any]) -> Form:
+    module, name = description["form"].split(":")
+    settings = {
+        key: build_form(value) if isinstance(value, dict) and "form" in value else value
+        for key, value in description.items()
+        if key != "form"
+    }
+    return getattr(importlib.import_module(module), name)(**settings)

@@ -1,0 +1,1 @@
+"""Judging answers. Self-check, practice and the grader all come through here."""

@@ -1,0 +1,65 @@
+"""Calling a student's function on one input, and noting what happened as plain data."""
+
+import contextlib
+import functools
+import io
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from types import FrameType
+from typing import Any, ParamSpec, TypeVar
+
+from course_lib.plain import decode, encode
+
+Call = dict[str, Any]  # one of {"returned": data}, {"raised": type, "message": text}, {"borrowed": True}
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+@contextlib.contextmanager
+def _tracing(tracer: Any) -> Iterator[None]:
+    previous = sys.gettrace()
+    sys.settrace(tracer)
+    try:
+        yield
+    finally:
+        sys.settrace(previous)
+
+
+def provided(function: Callable[P, R]) -> Callable[P, R]:
+    """Marks a tool that from-scratch answers may call, even though scikit-learn is inside it."""
+
+    @functools.wraps(function)
+    def untraced(*args: P.args, **kwargs: P.kwargs) -> R:
+        with _tracing(None):
+            return function(*args, **kwargs)
+
+    return untraced
+
+
+def call(function: Any, arguments: Any, from_scratch: bool) -> Call:
+    if function is ... or function is None:
+        return {"returned": encode(...)}
+    borrowed = False
+
+    def watch(frame: FrameType, event: str, argument: Any) -> None:
+        nonlocal borrowed
+        if "sklearn" in frame.f_code.co_filename and frame.f_globals.get("__name__", "").startswith("sklearn"):
+            borrowed = True
+
+    values = decode(arguments).values()  # a fresh copy, which the function may change
+    try:
+        with contextlib.redirect_stdout(_Discard()), warnings.catch_warnings(action="ignore"):
+            with _tracing(watch if from_scratch else sys.gettrace()):
+                result = function(*values)
+            outcome: Call = {"returned": encode(list(result) if isinstance(result, Iterator) else result)}
+    except NotImplementedError:
+        outcome = {"returned": encode(...)}
+    except (Exception, SystemExit) as error:
+        outcome = {"raised": type(error).__name__, "message": str(error)[:200]}
+    return {"borrowed": True} if borrowed else outcome
+
+
+class _Discard(io.TextIOBase):
+    def write(self, text: str) -> int:
+        return len(text)

@@ -1,0 +1,93 @@
+"""Judging a function by what it returned for the public examples and the hidden inputs."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from course_lib.answers.form import Form, Match, Unreadable, build_form
+from course_lib.checking.calls import Call
+from course_lib.checking.sheet import CaseSheet, PartSheet, given_from
+from course_lib.checking.values import read_answer
+from course_lib.checking.verdict import MAX_DIAGNOSES, RIGHT, Outcome, Verdict, diagnosis
+from course_lib.display import code_span
+from course_lib.plain import as_code, decode, encode
+
+Trial = tuple[CaseSheet, Call]
+
+
+@dataclass
+class Failure:
+    case: CaseSheet
+    call: Call
+    explained_by: set[str]  # the mistakes that go wrong in the same way on this case
+    remark: str = ""
+
+
+def judge_function(part: PartSheet, public: list[Trial], hidden: list[Trial]) -> Verdict:
+    """The credit is the share of the kinds of hidden input that the function gets right."""
+    calls = [call for _, call in public + hidden]
+    if all(call.get("returned") == encode(...) for call in calls):
+        return Verdict(Outcome.NOT_ATTEMPTED)
+    if any("borrowed" in call for call in calls):
+        message = "This one is to be written from scratch, and your function calls scikit-learn. Use NumPy."
+        return Verdict(Outcome.WRONG, message, ("calls_scikit_learn",))
+
+    form = build_form(part["form"])
+    public_failures = [failure for trial in public if (failure := _failure(form, *trial))]
+    hidden_failures = [failure for trial in hidden if (failure := _failure(form, *trial))]
+    failures = public_failures + hidden_failures
+    if not failures:
+        return RIGHT
+
+    failed_kinds = list(dict.fromkeys(failure.case["kind"] for failure in hidden_failures))
+    kinds = {case["kind"] for case, _ in hidden}
+    credit = (len(kinds) - len(failed_kinds)) / (len(kinds) + bool(public_failures))
+    if all(call == calls[0] for call in calls):
+        credit = 0.0  # a constant is right on some edge cases by luck
+
+    report = [_show_example(part["name"], form, public_failures)] if public_failures else []
+    if failed_kinds:
+        report.append(f"Among the hidden inputs, it fails on: {'; '.join(failed_kinds)}.")
+    likely = [m for m in part["mistakes"] if all(m in failure.explained_by for failure in failures)]
+    likely = likely[:MAX_DIAGNOSES]
+    remarks = [failure.remark for failure in failures if failure.remark]
+    report.append(diagnosis([part["mistakes"][mistake] for mistake in likely] or remarks[:1], part["step"]))
+    return Verdict(Outcome.WRONG, " ".join(report), tuple(likely), credit)
+
+
+def raised(error_name: Any) -> dict[str, Any]:
+    """The reading of a call that ended in an error."""
+    return {"raised": error_name}
+
+
+def _failure(form: Form, case: CaseSheet, call: Call) -> Failure | None:
+    if "returned" not in call:
+        same_error = {name for expected, name in case["known"] if name and expected == raised(call.get("raised"))}
+        return Failure(case, call, same_error)
+    try:
+        reading = read_answer(form, decode(call["returned"]), given_from(case["arguments"]))
+    except Unreadable:
+        return Failure(case, call, set(), f"It should return {form.how()}.")
+    rights = [expected for expected, mistake in case["known"] if mistake is None]
+    if any(form.match(reading, expected) is Match.SAME for expected in rights):
+        return None
+    explained_by = {
+        mistake
+        for expected, mistake in case["known"]
+        if mistake and not (isinstance(expected, dict) and "raised" in expected)
+        if form.match(reading, expected) is Match.SAME
+    }
+    return Failure(case, call, explained_by, form.remark(reading, rights[0]) if rights else "")
+
+
+def _show_example(name: str, form: Form, failures: list[Failure]) -> str:
+    smallest = min(failures, key=lambda failure: len(str(failure.case["arguments"])))
+    arguments = ", ".join(as_code(value, limit=240) for value in decode(smallest.case["arguments"]).values())
+    if "returned" not in smallest.call:
+        error = f"{smallest.call.get('raised')}: {smallest.call.get('message')}"
+        happened = f"stopped with {code_span(error[:250])}"
+    elif smallest.call["returned"] is None:
+        happened = "returned `None` (is a `return` missing?)"
+    else:
+        happened = f"returned {code_span(as_code(decode(smallest.call['returned']), limit=240))}"
+    expected = f"; expected {code_span(smallest.case['expected'])}" if smallest.case["expected"] else ""
+    return f"For {smallest.case['kind']}, {code_span(f'{name}({arguments})')} {happened}{expected}."

@@ -1,0 +1,45 @@
+"""The five ways in which a check can end."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+MAX_DIAGNOSES = 2
+
+
+class Outcome(StrEnum):
+    # In the order in which they deserve attention.
+    WRONG = "wrong"
+    UNREADABLE = "unreadable"
+    NEEDS_DIGITS = "needs more digits"
+    NOT_ATTEMPTED = "not attempted"
+    RIGHT = "right"
+
+
+HEADINGS = {
+    Outcome.RIGHT: "✓ Right",
+    Outcome.WRONG: "✗ Wrong",
+    Outcome.NEEDS_DIGITS: "≈ Needs more digits",
+    Outcome.UNREADABLE: "? Unreadable",
+    Outcome.NOT_ATTEMPTED: "○ Not attempted",
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    outcome: Outcome
+    message: str = ""  # Markdown
+    mistakes: tuple[str, ...] = ()
+    credit: float = 0.0  # the share of the points, from 0 to 1
+
+
+RIGHT = Verdict(Outcome.RIGHT, credit=1.0)
+
+
+def overall(verdicts: list[Verdict]) -> Outcome:
+    return min((verdict.outcome for verdict in verdicts), key=list(Outcome).index)
+
+
+def diagnosis(messages: list[str], step: str) -> str:
+    """The likely mistakes in a sentence or two, then a step to check."""
+    likely = [*messages[:1], *(f"Another way to get there: {message}" for message in messages[1:])]
+    return " ".join([*likely, f"**Check:** {step}"])

@@ -1,0 +1,125 @@
+"""Working a declaration out into a sheet: every question, answer and mistaken value, as plain data."""
+
+import inspect
+import textwrap
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+from course_lib.answers.form import Given, Unreadable, describe_form
+from course_lib.checking.calls import call
+from course_lib.checking.functions import raised
+from course_lib.checking.sheet import CaseSheet, Known, PartSheet, Sheet, VariantSheet, given_from
+from course_lib.checking.values import read_answer
+from course_lib.exercises.authoring.declaration import Case, Declaration, Exercise, FunctionExercise, Text
+from course_lib.exercises.authoring.variants import all_right, mistaken_values
+from course_lib.plain import as_code, decode, encode
+
+
+def build_sheet(exercise: Declaration, seed: str, drawn: list[Any] | None = None) -> Sheet:
+    """`drawn` is the data of each variant, for an exercise that has them. `seed` draws hidden inputs."""
+    if isinstance(exercise, FunctionExercise):
+        return _function_sheet(exercise, seed)
+    parts = [
+        PartSheet(
+            name=part.name,
+            form=describe_form(part.form),
+            note=part.note or part.form.how(),
+            step=part.step,
+            mistakes={mistake.name: mistake.message for mistake in part.mistakes},
+        )
+        for part in exercise.parts
+    ]
+    variants = [_variant(exercise, data) for data in drawn or [encode(exercise.data)]]
+    return Sheet(
+        id=exercise.id, title=exercise.title, hints=list(exercise.hints), drawn=bool(drawn), parts=parts,
+        variants=variants,
+    )  # fmt: skip
+
+
+def _written(text: Text, given: Given) -> str:
+    return (text if isinstance(text, str) else text(given)).strip()
+
+
+def _variant(exercise: Exercise, data: Any) -> VariantSheet:
+    given = given_from(data)
+    known: dict[str, Known] = {}
+    mistaken_code = {}
+    question = _written(exercise.question, given)
+    for part in exercise.parts:
+        wrong = mistaken_values(part, given)
+        known[part.name] = [(part.form.expect(value, given), None) for value in all_right(part.answer(given))]
+        known[part.name] += [(part.form.expect(value, given), name) for name, value in wrong.items()]
+        mistaken_code[part.name] = {name: f"{part.name} = {as_code(value)}" for name, value in wrong.items()}
+        if menu := part.form.menu():
+            question += f"\n\nOptions for `{part.name}`:\n\n{menu}" if len(exercise.parts) > 1 else f"\n\n{menu}"
+    solution = _written(exercise.solution, given)
+    return VariantSheet(given=data, question=question, solution=solution, known=known, mistaken_code=mistaken_code)
+
+
+def _function_sheet(exercise: FunctionExercise, seed: str) -> Sheet:
+    part = PartSheet(
+        name=exercise.name,
+        form=describe_form(exercise.returns),
+        note=exercise.returns.how(),
+        step=exercise.step,
+        mistakes={mistake.name: mistake.message for mistake in exercise.mistakes},
+    )
+    bugs = {
+        mistake.name: f"{source_of(mistake.gives)}\n{exercise.name} = {mistake.gives.__name__}"
+        for mistake in exercise.mistakes
+        if mistake.gives.__name__ != "<lambda>"
+    }
+    variant = VariantSheet(
+        given=encode({}), question=exercise.question.strip(), solution=exercise.solution.strip(),
+        mistaken_code={exercise.name: bugs},
+    )  # fmt: skip
+    return Sheet(
+        id=exercise.id, title=exercise.title, hints=list(exercise.hints), drawn=False, parts=[part],
+        variants=[variant],
+        function={
+            "from_scratch": exercise.from_scratch,
+            "seconds": exercise.seconds,
+            "examples": [_case(exercise, case, exercise.show_expected) for case in exercise.examples],
+            "hidden": [_case(exercise, case, False) for case in exercise.hidden(Random(f"{seed}/{exercise.id}"))],
+        },
+    )  # fmt: skip
+
+
+def _case(exercise: FunctionExercise, case: Case, show_expected: bool) -> CaseSheet:
+    arguments, form = encode(case.arguments), exercise.returns
+    given = given_from(arguments)
+    rights = all_right(exercise.reference(*decode(arguments).values()))
+    known: Known = [(form.expect(value, given), None) for value in rights]
+    for mistake in exercise.mistakes:
+        outcome = call(mistake.gives, arguments, from_scratch=False)
+        try:
+            failed = "raised" in outcome
+            reading = raised(outcome["raised"]) if failed else read_answer(form, decode(outcome["returned"]), given)
+        except Unreadable:
+            continue
+        known.append((reading, mistake.name))
+    expected = as_code(rights[0], limit=240) if show_expected else ""
+    return CaseSheet(kind=case.kind, arguments=arguments, expected=expected, known=known)
+
+
+def source_of(function: Callable[..., Any]) -> str:
+    """A function's source with that of the course's helpers that it calls, so that it runs in a notebook."""
+    functions = [inspect.unwrap(function)]
+    imports = {"from __future__ import annotations": None}
+    for each in functions:
+        codes = [each.__code__]
+        for code in codes:
+            codes += [constant for constant in code.co_consts if inspect.iscode(constant)]
+        for name in dict.fromkeys(name for code in codes for name in code.co_names if name in each.__globals__):
+            value = each.__globals__[name]
+            module = getattr(value, "__module__", "")
+            if inspect.ismodule(value):
+                imports[f"import {value.__name__} as {name}"] = None
+            elif inspect.isfunction(value) and module.startswith(("course_lib.exercises", "course_lib.reference")):
+                functions += [value] if value not in functions else []
+            elif hasattr(value, "__name__"):
+                imports[f"from {module} import {value.__name__} as {name}"] = None
+            elif isinstance(value, int | float | str):
+                imports[f"{name} = {value!r}"] = None
+    return "\n".join([*imports, *(textwrap.dedent(inspect.getsource(each)) for each in reversed(functions))])

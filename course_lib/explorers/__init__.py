@@ -1,0 +1,1 @@
+"""Pictures with controls to play with. Each lesson has a module here."""

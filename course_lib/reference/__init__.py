@@ -1,0 +1,1 @@
+"""For instructors: the reference algorithms, in plain NumPy. Never handed to students."""

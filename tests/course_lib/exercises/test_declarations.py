@@ -1,0 +1,59 @@
+"""What must hold of every exercise in every lesson."""
+
+import pytest
+
+from course_lib.answers import Choice, Count, Label, ListOf, Number
+from course_lib.checking.self_check import self_check
+from course_lib.checking.sheet import given_from
+from course_lib.checking.verdict import Outcome
+from course_lib.exercises.authoring import Exercise, FunctionExercise, final
+from course_lib.exercises.authoring.catalogue import declarations
+from course_lib.exercises.authoring.variants import all_right, mistaken_values
+from tests.lessons import ASSIGNMENTS, check_part, grade_function, key_sheet_of, sheet_of
+
+
+def every(kind):
+    cases = [
+        pytest.param(name, exercise, id=f"{name}/{exercise.id}")
+        for name in ASSIGNMENTS
+        for exercise in declarations(name)
+        if isinstance(exercise, kind)
+    ]
+    return pytest.mark.parametrize(("assignment", "exercise"), cases)
+
+
+@every(Exercise)
+def test_a_hand_exercise_is_complete_and_judged_rightly(assignment, exercise):
+    assert len(exercise.hints) >= 2
+    assert all(part.mistakes and part.step for part in exercise.parts)
+    blank = self_check(key_sheet_of(assignment, exercise.id), 0, [...] * len(exercise.parts))
+    assert {verdict.outcome for verdict in blank} == {Outcome.NOT_ATTEMPTED}
+
+    for number, variant in enumerate(sheet_of(assignment, exercise.id)["variants"]):
+        given = given_from(variant["given"])
+        for part in exercise.parts:
+            rights = all_right(part.answer(given))
+            if isinstance(part.form, Number | Count | Label | ListOf | Choice):
+                assert any(final(right).casefold() in variant["solution"].casefold() for right in rights), (
+                    f"the worked solution never arrives at {final(rights[0])} for {part.name}"
+                )
+            if number % 20:
+                continue
+            for right in rights:
+                assert check_part(assignment, exercise.id, part.name, right, number).outcome is Outcome.RIGHT
+            for name, value in mistaken_values(part, given).items():
+                verdict = check_part(assignment, exercise.id, part.name, value, number)
+                if exercise.draw or verdict.outcome is not Outcome.RIGHT:  # fixed numbers can hide a mistake
+                    assert verdict.mistakes or verdict.outcome is Outcome.NEEDS_DIGITS, (part.name, name)
+
+
+@every(FunctionExercise)
+def test_typical_bugs_lose_marks_and_are_named(assignment, exercise):
+    assert len(exercise.hints) >= 2
+    assert len(exercise.mistakes) >= 3
+    for mistake in exercise.mistakes:
+        verdict = grade_function(assignment, exercise.id, mistake.gives)
+        assert verdict.credit < 1, mistake.name
+        assert mistake.name in verdict.mistakes, (mistake.name, verdict.message)
+    assert grade_function(assignment, exercise.id, lambda *arguments: ...).outcome is Outcome.NOT_ATTEMPTED
+    assert grade_function(assignment, exercise.id, lambda *arguments: 0).credit == 0
