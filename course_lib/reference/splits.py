@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.reference.impurity import entropy, error_rate, gini
+from course_lib.reference.impurity import entropy, error_rate, gini, sum_of_squares
 
 CLASS_CRITERIA = {"gini": gini, "entropy": entropy, "error_rate": error_rate}
-TIE = 1e-10  # scores this close, relative to the worst one, differ only by rounding
+TIE = 1e-10  # scores this close, relative to the size of the sums behind them, differ only by rounding
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,8 @@ def split_scores(
     right_size = len(x) - left_size
 
     if criterion == "squared_error":
-        centred = y - np.mean(y)  # keeps the sums small, so responses near 1e9 lose no digits
+        y = y.astype(float)
+        centred = y - y.mean()  # keeps the sums small, so responses near 1e9 lose no digits
         left_sum = np.cumsum(centred)[:-1]
         right_sum = centred.sum() - left_sum
         scores = np.maximum(np.sum(centred**2) - left_sum**2 / left_size - right_sum**2 / right_size, 0)
@@ -50,7 +51,9 @@ def best_splits(X: ArrayLike, y: ArrayLike, criterion: str = "squared_error", mi
     every_score = np.concatenate([scores for _, scores in searches])
     if every_score.size == 0:
         return []
-    good_enough = every_score.min() + TIE * every_score.max()
+    # Not relative to the scores: when every cut is perfect, they are nothing but rounding error.
+    scale = sum_of_squares(y) if criterion == "squared_error" else np.size(y)
+    good_enough = every_score.min() + TIE * scale
     return [
         Candidate(feature, float(thresholds[place]), float(scores[place]))
         for feature, (thresholds, scores) in enumerate(searches)
