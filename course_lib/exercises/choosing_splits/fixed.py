@@ -78,14 +78,14 @@ one_cut = Exercise(
 def _fall_from_means(name: str, split: str) -> Part:
     return Part(
         name, Number(), lambda g: numeric.fall(getattr(g, split)),
-        "Square the gap between the two means, multiply by both sizes, and divide by the parent's size.",
+        "Square the difference in the two means, multiply by both sizes, and divide by the parent's size.",
         numeric.fall_mistakes(lambda g: getattr(g, split)), f"the fall in Q for split {split.upper()}",
     )  # fmt: skip
 
 
 from_means = Exercise(
     id="from_means",
-    title="A wide gap, or a lot of rows?",
+    title="Means far apart, or plenty of rows?",
     data={"a": (2, 38, 18, 18), "b": (8, 11, 12, 26)},
     question=lambda g: (
         "Here are two ways to split the same 20 rows."
@@ -100,7 +100,7 @@ from_means = Exercise(
     ],
     solution=lambda g: (
         f"Split A removes {numeric.fall_steps(g.a)} = {final(numeric.fall(g.a))}. Split B removes "
-        f"{numeric.fall_steps(g.b)} = {final(numeric.fall(g.b))}. A has the wider gap, but it sets only two rows "
+        f"{numeric.fall_steps(g.b)} = {final(numeric.fall(g.b))}. A's means differ more, but it sets only two rows "
         "apart, so B wins."
     ),
 )  # fmt: skip
@@ -268,7 +268,7 @@ new_units = Exercise(
     ),
     parts=[
         Part("new_units_fall", Number(), lambda g: g.fall * g.factor**2,
-             "Follow the gap between the children's means through the change, then square it.",
+             "Follow the difference in the children's means through the change, then square it.",
              [
                  Mistake("factor_unsquared", "That scales the fall like a response. It has squared units.",
                          lambda g: g.fall * g.factor),
@@ -276,7 +276,7 @@ new_units = Exercise(
                          lambda g: g.fall * g.factor + g.shift),
                  Mistake("shift_added", "That adds the shift, which moves both children's means alike.",
                          lambda g: g.fall * g.factor**2 + g.shift),
-                 Mistake("unchanged", "That would be so for a shift alone. Multiplying stretches the gaps.",
+                 Mistake("unchanged", "That would be so for a shift alone. Multiplying stretches the differences.",
                          lambda g: g.fall),
              ], "the new fall in Q"),
         Part("new_units_cut", Choice([MOVED_CUT, SAME_CUT, UNKNOWN_CUT]), lambda g: SAME_CUT,
@@ -288,13 +288,13 @@ new_units = Exercise(
              ]),
     ],
     hints=[
-        "The fall depends on the responses only through the gap between the children's means.",
-        "What does adding a constant do to that gap? What does multiplying do? Is that so for every cut?",
+        "The fall depends on the responses only through the difference in the children's means.",
+        "What does adding a constant do to that difference? What does multiplying do? Is that so for every cut?",
     ],
     solution=lambda g: (
-        f"Adding {g.shift} moves both means alike and leaves their gap alone. Multiplying by {g.factor} stretches the "
-        f"gap {g.factor} times, so the fall becomes {g.fall} × {g.factor}² = {final(g.fall * g.factor**2)}. Every "
-        f"cut's fall is multiplied by the same number, so the best is still the best: {final(SAME_CUT)}."
+        f"Adding {g.shift} moves both means alike and keeps their difference. Multiplying by {g.factor} stretches the "
+        f"difference {g.factor} times, so the fall becomes {g.fall} × {g.factor}² = {final(g.fall * g.factor**2)}. "
+        f"Every cut's fall is multiplied by the same number, so the best is still the best: {final(SAME_CUT)}."
     ),
 )  # fmt: skip
 

@@ -58,9 +58,9 @@ def fall_mistakes(summary: Callable[[Given], Summary]) -> list[Mistake]:
         return left_size * right_size / (left_size + right_size)
 
     return [
-        Mistake("sizes_ignored", "That is the squared gap between the means alone. The children's sizes count too.",
+        Mistake("sizes_ignored", "That is the squared difference in means alone. The children's sizes count too.",
                 lambda g: gap(g) ** 2),
-        Mistake("gap_unsquared", "That is what leaving the gap between the means unsquared gives.",
+        Mistake("gap_unsquared", "That is what leaving the difference in means unsquared gives.",
                 lambda g: weight(g) * gap(g)),
         Mistake("fall_per_row", "That is the fall per row. Q is a sum, and so is its fall.",
                 lambda g: weight(g) * gap(g) ** 2 / (summary(g)[0] + summary(g)[2])),

@@ -102,7 +102,7 @@ own_cut = Exercise(
     ],
     hints=[
         "There are four gaps. Make a table with a line for each.",
-        "For each gap, find both children's sizes and means. The fall is n_L × n_R / n times the squared gap in means.",
+        "Find both children's sizes and means. The fall is n_L × n_R / n times the squared difference in means.",
     ],
     solution=_cut_solution,
 )  # fmt: skip
@@ -183,7 +183,7 @@ own_categories = Exercise(
     hints=[
         "There are seven groupings, but in the right order only three need trying.",
         "Sort by mean. For each cut, a group's mean is the sum of rows × mean over its vehicles, divided by its rows.",
-        "The fall is n_L × n_R / n times the squared gap between the two groups' means.",
+        "The fall is n_L × n_R / n times the squared difference in the two groups' means.",
     ],
     solution=_categories_solution,
 )  # fmt: skip
