@@ -8,9 +8,11 @@ from matplotlib.patches import Rectangle
 
 from course_lib.explorers.controls import Slider, explorer
 from course_lib.figures.canvas import INK, RED, panels
-from course_lib.figures.tree_structure import DRIVER_RANGES, driver_tree, is_inside
+from course_lib.figures.tree_structure import DRIVER_RANGES, driver_tree, is_inside, soften_cuts
 from course_lib.figures.trees import layout, plot_boxes, plot_tree
 from course_lib.tree import Leaf, Tree, boxes
+
+ACROSS = np.linspace(0.001, 9.999, 2000)
 
 
 @explorer(age=Slider("Age", range(18, 81), 40), miles=Slider("Miles (thousands)", range(1, 28), 12))
@@ -36,29 +38,32 @@ def follow_a_row(age: int, miles: int) -> Figure:
 
 
 @functools.cache
-def _fit_diagonal(depth: int) -> tuple[Tree, float]:
-    """A tree for the border x2 = x1, and the share of the square that it gets wrong."""
+def _fit_diagonal(depth: int) -> tuple[Tree, np.ndarray]:
+    """A tree for the border x2 = x1, and the height of the tree's own border at each value of ACROSS."""
     from course_lib.toolkit import fit_tree
 
     ticks = np.arange(100) / 10
     X = np.stack(np.meshgrid(ticks + 0.025, ticks + 0.075), axis=-1).reshape(-1, 2)  # no row lies on the border
     tree = fit_tree(X, np.where(X[:, 1] > X[:, 0], "A", "B"), depth)
-    wrong_area = 0.0
+    heights = np.zeros_like(ACROSS)
     for box, leaf in boxes(tree):
         (west, east), (south, north) = (np.clip(box.get(axis, (0, 10)), 0, 10) for axis in (0, 1))
-        diagonal = np.clip(np.linspace(west, east, 200), south, north)
-        wrong_area += (east - west) * np.mean(diagonal - south if leaf.prediction == "A" else north - diagonal)
-    return tree, wrong_area / 100
+        if leaf.prediction == "B":
+            heights[(west < ACROSS) & (east >= ACROSS)] += north - south
+    return tree, heights
 
 
-@explorer(depth=Slider("Depth", range(1, 8), 3))
+@explorer(depth=Slider("Depth", range(1, 8), 4))
 def diagonal(depth: int) -> Figure:
     """A tree's boxes over a dashed diagonal border, with a close-up. The steps shrink with depth but stay steps."""
-    tree, share_wrong = _fit_diagonal(depth)
+    tree, heights = _fit_diagonal(depth)
+    share_wrong = np.mean(np.abs(heights - ACROSS)) / 10
     picture, (whole, close) = panels(2, width=7.8, height=3.9)
     titles = [f"{len(list(boxes(tree)))} leaves: {share_wrong:.1%} of the square is wrong", "The middle, close up"]
-    for axes, limits, title in zip((whole, close), [(0, 10), (4, 6)], titles, strict=True):
+    for axes, limits, title in zip((whole, close), [(0, 10), (3.5, 6.5)], titles, strict=True):
         plot_boxes(axes, tree, {0: limits, 1: limits}, ["A", "B"], labelled=False)
+        soften_cuts(axes)
+        axes.step(ACROSS, heights, color=INK, linewidth=2)
         axes.plot(limits, limits, "--", color=RED, linewidth=2)
         ticks = np.linspace(*limits, 3)
         axes.set(title=title, xlabel="x1", ylabel="x2", xticks=ticks, yticks=ticks)

@@ -57,6 +57,12 @@ def legend_above(axes: Axes) -> None:
     axes.legend(loc="lower center", bbox_to_anchor=(0.5, 0.99), ncols=3, borderaxespad=0)
 
 
+def soften_cuts(axes: Axes) -> None:
+    """Fade the sides of the boxes, so that the border between the colours stands out."""
+    for patch in axes.patches:
+        patch.set(edgecolor=tint(GREY, 0.6), linewidth=0.5)
+
+
 def is_inside(box: Ranges, row: dict[Feature, float]) -> bool:
     return all(low < row[name] <= high for name, (low, high) in box.items())
 
@@ -128,13 +134,12 @@ def squared_error_valley() -> Figure:
 
 @figure
 def six_leaves() -> Figure:
-    """A tree of six leaves, of which three are named P, Q and R."""
-    blank = Leaf("   ")
-    lower = Split("x1 <= 8", Leaf("R"), Split("x2 <= 9", Leaf("Q"), blank))
-    tree = Split("x1 <= 4", Split("x2 <= 2", Leaf("P"), blank), Split("x2 <= 6", blank, lower))
+    """A tree of six leaves, named P to U."""
+    lower = Split("x1 <= 8", Leaf("R"), Split("x2 <= 9", Leaf("Q"), Leaf("U")))
+    tree = Split("x1 <= 4", Split("x2 <= 2", Leaf("P"), Leaf("S")), Split("x2 <= 6", Leaf("T"), lower))
     picture, axes = panels(width=6.4, height=3.6)
     axes.set_position((0.02, 0.02, 0.96, 0.96))
-    plot_tree(axes, tree, classes=["P", "Q", "R"])
+    plot_tree(axes, tree)
     return picture
 
 
@@ -183,14 +188,15 @@ def terraces() -> Figure:
 
 @figure
 def round_border() -> Figure:
-    """Trees of depth 2, 4 and 7 try to draw a circle. More depth gives smaller corners, but always corners."""
+    """Trees of depth 2, 4 and 8 try to draw a circle. More depth gives smaller corners, but always corners."""
     from course_lib.toolkit import fit_tree
 
     X = np.random.default_rng(0).uniform(0, 10, (6000, 2))
     labels = np.where(np.hypot(*(X - 5).T) < 3.6, "A", "B")
     picture, row = panels(3, width=9.6, height=3.4)
-    for axes, levels in zip(row, (2, 4, 7), strict=True):
+    for axes, levels in zip(row, (2, 4, 8), strict=True):
         plot_boxes(axes, fit_tree(X, labels, levels), {0: (0, 10), 1: (0, 10)}, ["A", "B"], labelled=False)
+        soften_cuts(axes)
         axes.add_artist(Circle((5, 5), 3.6, fill=False, color=RED, linestyle="--", linewidth=2))
         axes.set(title=f"Depth {levels}", xlabel="x1", ylabel="x2", aspect="equal")
     return picture
@@ -295,8 +301,8 @@ def instability() -> Figure:
     for axes, first, title in zip(row, (0, 3), ["All 40 rows", "Without the 3 ringed rows"], strict=True):
         plot_boxes(axes, fit_tree(X[first:], labels[first:], 3), {0: (0, 10), 1: (0, 10)}, ["A", "B"], labelled=False)
         plot_classes(axes, X[first:, 0], X[first:, 1], labels[first:], ["A", "B"], size=24)
-        axes.scatter(X[:3, 0], X[:3, 1], 170, facecolors="none", edgecolors=INK)
         axes.set(title=title, xlabel="x1", ylabel="x2")
+    row[0].scatter(X[:3, 0], X[:3, 1], 110, facecolors="none", edgecolors=INK)
     return picture
 
 
@@ -310,8 +316,8 @@ def many_trees() -> Figure:
     X, grid = generator.uniform(0, 10, (80, 1)), np.linspace(0, 10, 800)[:, None]
     y = np.sin(0.8 * X[:, 0]) + generator.normal(0, 0.35, 80)
     models = {
-        "One deep tree": (DecisionTreeRegressor(), ORANGE),
-        "A forest of 100 trees": (RandomForestRegressor(100, min_samples_leaf=3, random_state=0), BLUE),
+        "One deep tree": (DecisionTreeRegressor(min_samples_leaf=2), ORANGE),
+        "A forest of 100 trees": (RandomForestRegressor(100, min_samples_leaf=2, random_state=0), BLUE),
         "One stump": (DecisionTreeRegressor(max_depth=1), ORANGE),
         "100 boosted stumps": (GradientBoostingRegressor(max_depth=1, learning_rate=0.2, random_state=0), GREEN),
     }

@@ -37,7 +37,7 @@ of the tree (`q08_depth`)?
             ],
         )
     ],
-    hints=["One path decides the depth.", "Look at the unnamed leaves too. Is any of them lower than P, Q and R?"],
+    hints=["One path decides the depth.", "Look at the other three leaves too. Is any of them further from the root?"],
     solution="""
 From left to right the six leaves lie 2, 2, 2, 3, 4 and 4 edges below the root. Depth is the largest of these, **4**:
 no row is asked more than four questions, and a row that ends at Q is asked exactly four.

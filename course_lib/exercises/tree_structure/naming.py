@@ -72,7 +72,10 @@ and what is a leaf (`q02_leaf`)?
             ],
         ),
     ],
-    hints=["In a drawing, nodes are the boxes and edges are the lines.", "Which of the two is marked True or False?"],
+    hints=[
+        "In a drawing, the edges are the lines, and the nodes are what they join.",
+        "Which of the two is marked True or False?",
+    ],
     solution="""
 A branch is an **edge**: it stands for one outcome of a test, True or False, and takes rows from a parent to a child.
 A leaf is a **node**: one with no children, where the path ends and the prediction is made.

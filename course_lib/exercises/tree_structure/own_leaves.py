@@ -85,6 +85,9 @@ own_tie = Exercise(
                     "Of the tied classes, that one appears first in the list. Shuffling the rows must not matter.",
                     lambda g: min(leaders(g), key=g.labels.index),
                 ),
+                Mistake(
+                    "last_sorted", "That is the last of the tied classes in sorted order.", lambda g: max(leaders(g))
+                ),
                 *only(vote_mistakes(tally), "alphabetical_first", "rarest_class", "count_not_label"),
             ],
         ),

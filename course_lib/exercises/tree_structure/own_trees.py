@@ -19,6 +19,7 @@ from course_lib.exercises.tree_structure.mistakes import (
     size_mistakes,
 )
 from course_lib.exercises.tree_structure.trees import (
+    Cuts,
     Step,
     label_changes,
     leaf_depths,
@@ -30,6 +31,7 @@ from course_lib.exercises.tree_structure.trees import (
     written_out,
 )
 from course_lib.reference.growing import count_leaves, depth, predict_row
+from course_lib.tree import Tree
 
 DRIVER_CUTS = {"Age": range(25, 70, 5), "Miles": range(4, 22, 2)}
 PLANE_CUTS = {"x1": range(1, 10), "x2": range(1, 10)}
@@ -99,7 +101,7 @@ own_follow = Exercise(
 )
 
 
-def leaves_worth_asking(tree: Any) -> list[Any]:
+def leaves_worth_asking(tree: Tree) -> list[Any]:
     """Those three branches down, by way of both features and both outcomes."""
     return [
         prediction
@@ -108,7 +110,7 @@ def leaves_worth_asking(tree: Any) -> list[Any]:
     ]
 
 
-def draw_tree_and_leaf(random: Random, cuts: Any, labels: Sequence[str]) -> dict[str, Any] | None:
+def draw_tree_and_leaf(random: Random, cuts: Cuts, labels: Sequence[str]) -> dict[str, Any] | None:
     tree = random_tree(random, cuts, random.sample(labels, len(labels)))
     leaves = leaves_worth_asking(tree)
     return {"tree": tree, "leaf": random.choice(leaves)} if leaves else None
@@ -148,10 +150,16 @@ own_rule = Exercise(
     ),
 )
 
+
+def draw_shape(random: Random) -> dict[str, Any]:
+    labels = random.sample("ABC", 3) * 3  # neighbours differ, so no test is pointless
+    return {"tree": random_tree(random, PLANE_CUTS, labels[: random.randint(6, 9)])}
+
+
 own_shape = Exercise(
     id="own_shape",
     title="Depth and leaves",
-    draw=lambda random: {"tree": random_tree(random, PLANE_CUTS, random.choices("ABC", k=random.randint(6, 9)))},
+    draw=draw_shape,
     question=lambda g: (
         f"Sketch this tree.{written_out(g.tree)}What is its depth, counted in edges (`own_shape_depth`)? "
         "Into how many boxes does it cut the plane (`own_shape_boxes`)?"
@@ -251,7 +259,7 @@ def draw_runs(random: Random) -> dict[str, Any]:
 
 def build_solution(given: Given) -> str:
     x, y = zip(*sorted(zip(given.X["x"], given.y, strict=True)), strict=True)
-    gaps = ", ".join(f"between {low} and {high}" for low, high in label_changes(x, y))
+    gaps = ", then ".join(f"between {low} and {high}" for low, high in label_changes(x, y))
     tree = perfect_tree(given)
     return (
         f"Sort the rows.{table({'x': x, 'label': y}, sideways=True)}The label changes {gaps}. Each change needs a cut, "

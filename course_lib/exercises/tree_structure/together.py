@@ -87,8 +87,8 @@ Grow a tree greedily for these four rows, until every leaf is pure.
 | 1 | 0 | No |
 | 1 | 1 | Yes |
 
-- Score each possible first cut, taking $ab/(a+b)$ as a node's impurity. Name a feature that gives a best cut
-  (`q15_first`), and give the total impurity that this cut leaves (`q15_impurity`).
+- Score each possible first cut, taking $ab/(a+b)$ as the impurity of a node with $a$ Yes and $b$ No. Name a feature
+  that gives a best cut (`q15_first`), and give the total impurity that this cut leaves (`q15_impurity`).
 - Finish the tree, with no more leaves than it needs (`q15_tree`).
 - Give its depth (`q15_depth`) and its number of leaves (`q15_leaves`).
 """,
