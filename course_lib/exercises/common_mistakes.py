@@ -14,7 +14,9 @@ Totals = Callable[[Given], tuple[int, float, float]]  # n, the sum, the sum of r
 Counts = Callable[[Given], dict[str, int]]
 
 
-def _on(pick: Callable[[Given], Any], rows: list[tuple[str, str, Callable[..., Any]]]) -> list[Mistake]:
+def mistakes_on(pick: Callable[[Given], Any], rows: list[tuple[str, str, Callable[..., Any]]]) -> list[Mistake]:
+    """A mistake for each (name, message, method), where the method takes what `pick` returns."""
+
     def on_picked(method: Callable[..., Any]) -> Callable[[Given], Any]:
         return lambda given: method(pick(given))
 
@@ -35,12 +37,12 @@ def _whole(value: float) -> bool:
 
 
 def mean_mistakes(values: Values) -> list[Mistake]:
-    return _on(values, [
+    return mistakes_on(values, [
         ("median", "That is the median, the middle value. Squared error asks for a different centre.",
          statistics.median),
         ("total_not_mean", "That is the total of the responses, not yet shared among the rows.", sum),
         ("mean_over_n_minus_1", "That is what dividing the total by n - 1 gives. A mean divides by n.",
-         lambda y: sum(y) / (len(y) - 1)),
+         lambda y: sum(y) / (len(y) - 1) if len(y) > 1 else None),
         ("mode", "That is the most frequent value, which is how a classification leaf chooses.",
          lambda y: statistics.mode(y) if _repeats(y) else None),
         ("midrange", "That is halfway between the smallest and largest values. Every row should count.",
@@ -58,18 +60,18 @@ def shortcut_mistakes(totals: Totals) -> list[Mistake]:
     def q(t: tuple[int, float, float]) -> float:
         return max(0, sum_of_squares_from_totals(*t))
 
-    return _on(totals, [
+    return mistakes_on(totals, [
         ("divide_by_n", "That is what dividing by n gives: a mean squared error. Q is a sum.",
          lambda t: q(t) / t[0]),
         ("divide_by_n_minus_1", "That is what dividing by n - 1 gives: a sample variance. Q is a sum.",
-         lambda t: q(t) / (t[0] - 1)),
+         lambda t: q(t) / (t[0] - 1) if t[0] > 1 else None),
         ("uncentred_squares", "That is the sum of the raw squares. Q squares the deviations from the mean.",
          lambda t: t[2]),
         ("reports_mean", "That is the node's mean. Q measures the spread around it.", lambda t: t[1] / t[0]),
         ("square_root", "That is what taking a square root at the end gives. Q stays in squared units.",
          lambda t: math.sqrt(q(t))),
         ("sample_sd", "That is the standard deviation. Q has no division and no square root.",
-         lambda t: math.sqrt(q(t) / (t[0] - 1))),
+         lambda t: math.sqrt(q(t) / (t[0] - 1)) if t[0] > 1 else None),
         ("shortcut_no_division", "That is the shortcut without dividing the squared total by n.",
          lambda t: t[2] - t[1] ** 2),
         ("shortcut_mean_squared_once", "That subtracts the squared mean once. It is owed once for every row.",
@@ -77,7 +79,7 @@ def shortcut_mistakes(totals: Totals) -> list[Mistake]:
         ("shortcut_total_unsquared", "That is the shortcut without squaring the total.",
          lambda t: t[2] - t[1] / t[0]),
         ("shortcut_n_minus_1", "That is the shortcut with n - 1 under the squared total, where n belongs.",
-         lambda t: t[2] - t[1] ** 2 / (t[0] - 1)),
+         lambda t: t[2] - t[1] ** 2 / (t[0] - 1) if t[0] > 1 else None),
         ("shortcut_reversed", "That is the shortcut subtracted the wrong way round. Q is never negative.",
          lambda t: -q(t)),
         ("shortcut_mean_1dp", "That is what rounding the mean to one decimal gives. Round only at the end.",
@@ -102,7 +104,7 @@ def sum_of_squares_mistakes(values: Values) -> list[Mistake]:
         y = values(given)
         return len(y), sum(y), sum(value**2 for value in y)
 
-    return shortcut_mistakes(totals) + _on(values, [
+    mistakes = shortcut_mistakes(totals) + mistakes_on(values, [
         ("absolute_deviations", "That is what adding the distances from the mean gives. Square each one first.",
          lambda y: sum(abs(value - mean(y)) for value in y)),
         ("signed_deviations", "Deviations from the mean always cancel. Square each one before you add.",
@@ -118,11 +120,14 @@ def sum_of_squares_mistakes(values: Values) -> list[Mistake]:
         ("duplicates_dropped", "That is what counting a repeated value only once gives. Each row counts.",
          lambda y: squared_error(list(set(y)), mean(list(set(y)))) if _repeats(y) else None),
     ])  # fmt: skip
+    # On small nodes several mistakes give one value, and a student is told only the first two.
+    likeliest = ("divide_by_n", "divide_by_n_minus_1", "absolute_deviations", "signed_deviations", "median_centre")
+    return sorted(mistakes, key=lambda mistake: mistake.name not in likeliest)
 
 
 def error_count_mistakes(counts: Counts) -> list[Mistake]:
     """Ways to miscount the rows that a classification leaf gets wrong."""
-    return _on(counts, [
+    return mistakes_on(counts, [
         ("counts_correct", "That counts the rows that the leaf gets right.", lambda c: max(c.values())),
         ("leaf_size", "That is every row in the leaf. Those of the predicted class are not errors.",
          lambda c: sum(c.values())),
