@@ -203,7 +203,7 @@ AUDIT = Exercise(
     solution=lambda given: (
         f"1. The record gives Q = {working.shortcut(stated_totals(given))}.\n"
         f"2. The list's raw squares add to {working.raw_squares(given.y)}.\n"
-        f"3. Its count and sum are as recorded, but that is not {given.total_of_squares}. So **no**: it is other data.\n"
+        f"3. The count and sum agree, but the record says {given.total_of_squares}. So **no**: it is other data.\n"
         f"4. The second record gives {working.shortcut(_second_record(given))}. A sum of squares cannot be "
         "negative, so **no**."
     ),
