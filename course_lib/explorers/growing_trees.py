@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Circle
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from course_lib.explorers.controls import Slider, explorer
@@ -18,6 +19,7 @@ from course_lib.tree import Tree, boxes
 DEPTHS = range(1, 13)
 FRESH_ROWS = 2000
 FLIPPED = 0.1
+CENTRE, RADIUS = 5, 3.7
 
 Rows = tuple[np.ndarray, np.ndarray]
 
@@ -35,7 +37,7 @@ def _disc(count: int, seed: int) -> Rows:
     """Class A inside a circle and B outside it, with some labels flipped at random."""
     random = np.random.RandomState(seed)  # its stream never changes, and the lesson quotes the results
     X = random.uniform(0, 10, (count, 2))
-    inside = np.hypot(*(X - 5).T) < 3.7
+    inside = np.hypot(*(X - CENTRE).T) < RADIUS
     return X, np.where(inside ^ (random.uniform(size=count) < FLIPPED), "A", "B")
 
 
@@ -86,6 +88,7 @@ def deeper_boxes(depth: int, min_leaf: int) -> Figure:
     picture, (left, right) = panels(2, width=8.4, height=4.0)
     plot_boxes(left, fits.trees[depth - 1], {0: (0, 10), 1: (0, 10)}, ["A", "B"], labelled=False)
     plot_classes(left, *_disc(200, 1))
+    left.add_artist(Circle((CENTRE, CENTRE), RADIUS, fill=False, ec=GREY, ls="--", lw=1.4))
     left.set(xlabel="x1", ylabel="x2", title=f"{_size(fits.trees[depth - 1])} (dots are A, squares are B)")
     _plot_errors(right, fits, depth, ".1f")
     right.set(ylabel="rows classified wrongly (%)", ylim=(-1, 50))
@@ -102,7 +105,8 @@ def deeper_staircase(depth: int) -> Figure:
     left.plot(x, _trend(x), color=INK, ls="--", lw=1, label="truth")
     left.scatter(*_wave(60, 1), s=12, color=BLUE, lw=0)
     plot_steps(left, fits.trees[depth - 1], (0, 15))
-    left.set(xlabel="x", ylabel="y", ylim=(0, 19), title=_size(fits.trees[depth - 1]))
+    left.set(xlabel="x", ylabel="y", ylim=(0, 19), xticks=range(0, 16, 5), yticks=range(0, 16, 5))
+    left.set(title=_size(fits.trees[depth - 1]))
     left.legend(loc="upper left")
     _plot_errors(right, fits, depth, ".2f")
     right.set(ylabel="mean squared error, x from 0 to 10")

@@ -76,7 +76,7 @@ def leaf_size_rule(x: np.ndarray, y: np.ndarray) -> Figure:
 def leaf_shares() -> Figure:
     """A tree for insurance claims with a route marked, beside bars of each leaf's share of drivers who claimed."""
     counts = {"young": (6, 4), "older,\nlow mileage": (2, 18), "older,\nhigh mileage": (3, 7)}
-    leaves = [Leaf("Claim" if a > b else "No claim", f"{a} Claim\n{b} No claim") for a, b in counts.values()]
+    leaves = [Leaf("Claim" if a > b else "No claim", f"({a} of {a + b}\nclaimed)") for a, b in counts.values()]
     picture, (left, right) = panels(2, width=8.6, height=3.5)
     left.set_position((0.01, 0.04, 0.52, 0.94))
     right.set_position((0.62, 0.2, 0.36, 0.72))
@@ -112,7 +112,8 @@ def flat_beyond(year: np.ndarray, price: np.ndarray) -> Figure:
     """Prices rise along a line for four years. The staircase matches them, then stays flat as the line climbs."""
     picture, axes = panels(width=6.6, height=3.2)
     span = np.array([0, 11])
-    axes.axvspan(year.min(), year.max(), color=tint(GREY, 0.15))
+    axes.axvspan(year.max(), span[1], color=tint(GREY, 0.15))
+    axes.text((year.max() + span[1]) / 2, price.min() - 3, "no data", ha="center")
     axes.plot(span, np.polyval(np.polyfit(year, price, 1), span), color=GREY, ls="--", label="trend")
     plot_steps(axes, fit_tree(np.c_[year], price), (0, 11))
     axes.scatter(year, price, color=BLUE, zorder=3, label="training rows")

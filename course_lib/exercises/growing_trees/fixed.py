@@ -25,7 +25,8 @@ def blend(tree: Tree) -> float:
 TRACE = Exercise(
     id="trace",
     title="Be the computer",
-    data={"tree": Split("x <= 3", Leaf(4), Split("x <= 8", Split("x <= 5", Leaf(2), Leaf(10)), Leaf(20)))},
+    data={"tree": Split("x <= 3", Split("x <= 1", Leaf(1), Leaf(7)),
+                        Split("x <= 8", Split("x <= 5", Leaf(2), Leaf(10)), Leaf(20)))},
     question="""Work through this by hand, without running it.
 
 ```python
@@ -35,7 +36,7 @@ def blend(tree):
     return (blend(tree.true) + blend(tree.false)) / 2
 
 blend(Split("x <= 3",
-            true=Leaf(4),
+            true=Split("x <= 1", true=Leaf(1), false=Leaf(7)),
             false=Split("x <= 8",
                         true=Split("x <= 5", true=Leaf(2), false=Leaf(10)),
                         false=Leaf(20))))
@@ -45,23 +46,24 @@ What number comes back (`trace_value`)? How many times is `blend` called, counti
     parts=[
         Part("trace_value", Number(), lambda g: blend(g.tree), "Start at the deepest split and work upwards.", [
             slip("mean_of_leaves", "That is the plain mean of the leaves. Each call averages just two results.",
-                 mean([4, 2, 10, 20])),
+                 mean([1, 7, 2, 10, 20])),
             slip("inner_call", "That is what an inner call returns. The first call is still waiting for it.", 13),
             slip("deepest_call", "That is what the deepest split returns. Two calls are still waiting.", 6),
-            slip("first_leaf", "That is the first leaf. Its `return` ends one call, not all of them.", 4),
+            slip("first_leaf", "That is the first leaf. Its `return` ends one call, not all of them.", 1),
         ]),
         Part("trace_calls", Count(), lambda g: 2 * count_leaves(g.tree) - 1, "Tick each node that is handed over.", [
-            slip("leaves_only", "That counts the leaves. The function is called on splits too.", 4),
-            slip("splits_only", "That counts the splits. A leaf gets its own call too.", 3),
-            slip("forgets_root", "That counts the branches, and so leaves out the very first call.", 6),
+            slip("leaves_only", "That counts the leaves. The function is called on splits too.", 5),
+            slip("splits_only", "That counts the splits. A leaf gets its own call too.", 4),
+            slip("forgets_root", "That counts the branches, and so leaves out the very first call.", 8),
         ]),
     ],
     hints=[
         "Draw the tree, and write beside each node what the call on that node returns.",
         "A call on a leaf answers at once. A call on a split waits for both children, then averages their answers.",
     ],
-    solution="The split at 5 returns (2 + 10) / 2 = 6. The split at 8 returns (6 + 20) / 2 = 13. The root returns "
-    f"(4 + 13) / 2 = {final(8.5)}. Every node is handed to `blend` once: 3 splits and 4 leaves make {final(7)} calls.",
+    solution="The split at 1 returns (1 + 7) / 2 = 4. The split at 5 returns (2 + 10) / 2 = 6, so the split at 8 "
+    f"returns (6 + 20) / 2 = 13. The root returns (4 + 13) / 2 = {final(8.5)}. Every node is handed to `blend` once: "
+    f"4 splits and 5 leaves make {final(9)} calls.",
 )  # fmt: skip
 
 TWO_FEATURES = {"x1": [0, 0, 0, 1, 1, 1], "x2": [1, 2, 3, 1, 2, 3]}
@@ -205,7 +207,7 @@ What happens to each of these nodes (`fate_of_p`, `fate_of_r`)?
         "For each node ask: is it pure, is it at `max_depth`, and is there any allowed cut?",
         "A cut falls between two different values of x, and must leave at least two rows on each side.",
     ],
-    solution="Neither node is pure, and both are above depth 3. In P the cut at 2.5 leaves two rows on each side. "
+    solution="Neither node is pure, and neither is at depth 3. In P the cut at 2.5 leaves two rows on each side. "
     f"It gains nothing, but that is not a stopping rule, so {final(SPLIT)}. In R the only cuts are at 6 and at 8, "
     f"and each leaves one row alone, so {final(NO_CUT)}.",
 )  # fmt: skip

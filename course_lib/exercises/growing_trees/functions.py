@@ -124,11 +124,11 @@ the True side. For example, `predict(Split((0, 2.5), Leaf(10), Leaf(20)), np.arr
 )  # fmt: skip
 
 
-def leaf_sizes(tree: Any, X: np.ndarray) -> list[int]:
+def count_leaf_rows(tree: Any, X: np.ndarray) -> list[int]:
     if isinstance(tree, Leaf):
         return [len(X)]
     left = X[:, tree.feature] <= tree.threshold
-    return leaf_sizes(tree.true, X[left]) + leaf_sizes(tree.false, X[~left])
+    return count_leaf_rows(tree.true, X[left]) + count_leaf_rows(tree.false, X[~left])
 
 
 def sizes_without_dividing_rows(tree: Any, X: np.ndarray) -> list[int]:
@@ -152,7 +152,7 @@ def sizes_with_strict_test(tree: Any, X: np.ndarray) -> list[int]:
 
 
 def sizes_without_empty_leaves(tree: Any, X: np.ndarray) -> list[int]:
-    return [size for size in leaf_sizes(tree, X) if size]
+    return [size for size in count_leaf_rows(tree, X) if size]
 
 
 LEAF_SIZES = FunctionExercise(
@@ -165,7 +165,7 @@ Write `leaf_sizes(tree, X)`, with `tree` and `X` as for `predict`. Return a list
 leaf, from left to right (everything on a True side comes before everything on its False side). A leaf that no row
 reaches counts 0, and a lone leaf gives a list of one number.
 For example, `leaf_sizes(Split((0, 2.5), Leaf(10), Leaf(20)), np.array([[4], [1], [3]]))` gives `[1, 2]`.""",
-    reference=leaf_sizes,
+    reference=count_leaf_rows,
     returns=Value("a list with one count for each leaf"),
     examples=[
         Case("a tree with one split", tree=STUMP, X=np.array([[4], [1], [3]])),
@@ -194,17 +194,17 @@ For example, `leaf_sizes(Split((0, 2.5), Leaf(10), Leaf(20)), np.array([[4], [1]
 )  # fmt: skip
 
 
-def confusion(actual: Any, predicted: Any, classes: list[str]) -> list[list[int]]:
+def count_confusions(actual: Any, predicted: Any, classes: list[str]) -> list[list[int]]:
     pairs = Counter(zip(actual, predicted, strict=True))
     return [[pairs[truth, guess] for guess in classes] for truth in classes]
 
 
 def confusion_transposed(actual: Any, predicted: Any, classes: list[str]) -> list[list[int]]:
-    return confusion(predicted, actual, classes)
+    return count_confusions(predicted, actual, classes)
 
 
 def confusion_in_sorted_order(actual: Any, predicted: Any, classes: list[str]) -> list[list[int]]:
-    return confusion(actual, predicted, sorted(classes))
+    return count_confusions(actual, predicted, sorted(classes))
 
 
 def confusion_with_shared_rows(actual: Any, predicted: Any, classes: list[str]) -> list[list[int]]:
@@ -251,7 +251,7 @@ of the same length, and `classes` is a list of all the possible labels. Return a
 a list of lists. Row `i`, column `j` counts the cases that are actually `classes[i]` and were predicted `classes[j]`.
 
 Keep the order of `classes`, which need not be sorted. A class that never occurs still gets its row and column.""",
-    reference=confusion,
+    reference=count_confusions,
     returns=Value("a square table of counts, as an array or a list of lists"),
     examples=[
         _labels_case("two classes", "AAAB", "ABBB", "AB"),

@@ -52,7 +52,7 @@ GROW = Exercise(
     id="own_grow",
     title="Grow your own tree",
     draw=_draw_grow,
-    question=lambda g: f"Grow a regression tree greedily, with `max_depth = 2` and no other limit.{_rows(g)}"
+    question=lambda g: f"Grow a regression tree greedily, to a depth of 2. The root is at depth 0.{_rows(g)}"
     "Give the root's threshold (`own_root`), and list the finished tree's predictions for the five rows, in the "
     "table's order (`own_fitted`).",
     parts=[

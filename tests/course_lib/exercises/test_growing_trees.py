@@ -31,7 +31,7 @@ def test_the_answer_keys_greedy_depth():
     ("exercise", "name", "answer"),
     [
         ("trace", "trace_value", "17/2"),
-        ("trace", "trace_calls", 7),
+        ("trace", "trace_calls", 9),
         (
             "two_levels",
             "two_levels_tree",
