@@ -1,0 +1,20 @@
+"""This course's settings, for `treecourse`, `nbgrader` and Formgrader alike."""
+
+from pathlib import Path
+
+from autograder.hooks import configure
+
+c = get_config()  # noqa: F821
+configure(c, Path(__file__).parent)
+
+# These ship no key: self-check confirms only that an answer is readable.
+c.TreeCourse.exams = ["09-mock-exam"]
+
+# The zone of due dates, and of the times in LMS downloads, such as "Europe/London".
+c.TreeCourse.timezone = "UTC"
+
+# c.TreeCourse.late_percent_per_day = 10
+# c.TreeCourse.solutions_in_feedback = True
+# c.TreeCourse.cell_seconds = 30
+# c.TreeCourse.memory_mb = 1024
+# c.TreeCourse.unconfined = True

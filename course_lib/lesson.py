@@ -64,7 +64,7 @@ class Lesson:
         whose = f"numbers for {code_span(self._name())}"
         if not self._name():
             whose = "⚠ `student_id` is blank: fill it in and run its cell first, because these numbers will change"
-        show(f"**{sheet['title']}** ({whose})\n\n{variant['question']}")
+        show(f"**Your question** ({whose})\n\n{variant['question']}")
         return given_from(variant["given"])
 
     def check(self, exercise: str, *answers: Any) -> None:

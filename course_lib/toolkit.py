@@ -13,6 +13,7 @@ from course_lib.checking.calls import provided
 from course_lib.tree import Leaf, Split, Tree, boxes
 
 TIE = 1e-10  # scores this close, as a share of the node's own impurity, differ only by rounding
+ALL_TOOLS = ("fit_tree", "tree_predictions", "find_split")
 
 
 def from_sklearn(model: Any, names: Sequence[str] = ()) -> Tree:

@@ -48,7 +48,7 @@ def grade_function(assignment, exercise_id, function, seed="tests"):
     sheet = sheet_of(assignment, exercise_id, seed)
     details = sheet["function"]
     public, hidden = (
-        [(case, call(function, case["arguments"], details["from_scratch"])) for case in details[group]]
+        [(case, call(function, case["arguments"], details["tools"])) for case in details[group]]
         for group in ("examples", "hidden")
     )
     return judge_function(sheet["parts"][0], public, hidden)

@@ -15,6 +15,8 @@ Call = dict[str, Any]  # one of {"returned": data}, {"raised": type, "message": 
 P = ParamSpec("P")
 R = TypeVar("R")
 
+_tools_used: set[str] = set()
+
 
 @contextlib.contextmanager
 def _tracing(tracer: Any) -> Iterator[None]:
@@ -27,20 +29,23 @@ def _tracing(tracer: Any) -> Iterator[None]:
 
 
 def provided(function: Callable[P, R]) -> Callable[P, R]:
-    """Marks a tool that from-scratch answers may call, even though scikit-learn is inside it."""
+    """Marks a ready-made tool. A from-scratch exercise may allow it by name, though scikit-learn is inside it."""
 
     @functools.wraps(function)
     def untraced(*args: P.args, **kwargs: P.kwargs) -> R:
+        _tools_used.add(function.__name__)
         with _tracing(None):
             return function(*args, **kwargs)
 
     return untraced
 
 
-def call(function: Any, arguments: Any, from_scratch: bool) -> Call:
+def call(function: Any, arguments: Any, tools: list[str] | None = None) -> Call:
+    """With a list of `tools`, the function must use no other ready-made tool, and no scikit-learn."""
     if function is ... or function is None:
         return {"returned": encode(...)}
     borrowed = False
+    _tools_used.clear()
 
     def watch(frame: FrameType, event: str, argument: Any) -> None:
         nonlocal borrowed
@@ -50,14 +55,14 @@ def call(function: Any, arguments: Any, from_scratch: bool) -> Call:
     values = decode(arguments).values()  # a fresh copy, which the function may change
     try:
         with contextlib.redirect_stdout(_Discard()), warnings.catch_warnings(action="ignore"):
-            with _tracing(watch if from_scratch else sys.gettrace()):
+            with _tracing(sys.gettrace() if tools is None else watch):
                 result = function(*values)
             outcome: Call = {"returned": encode(list(result) if isinstance(result, Iterator) else result)}
     except NotImplementedError:
         outcome = {"returned": encode(...)}
     except (Exception, SystemExit) as error:
         outcome = {"raised": type(error).__name__, "message": str(error)[:200]}
-    return {"borrowed": True} if borrowed else outcome
+    return {"borrowed": True} if tools is not None and (borrowed or _tools_used - set(tools)) else outcome
 
 
 class _Discard(io.TextIOBase):

@@ -12,6 +12,10 @@ from course_lib.display import code_span
 from course_lib.plain import as_code, decode, encode
 
 Trial = tuple[CaseSheet, Call]
+BORROWED = {
+    "calls_scikit_learn": "This one is to be written from scratch, and your function calls scikit-learn, "
+    "or a ready-made tool that the question does not offer."
+}
 
 
 @dataclass
@@ -28,8 +32,7 @@ def judge_function(part: PartSheet, public: list[Trial], hidden: list[Trial]) ->
     if all(call.get("returned") == encode(...) for call in calls):
         return Verdict(Outcome.NOT_ATTEMPTED)
     if any("borrowed" in call for call in calls):
-        message = "This one is to be written from scratch, and your function calls scikit-learn. Use NumPy."
-        return Verdict(Outcome.WRONG, message, ("calls_scikit_learn",))
+        return Verdict(Outcome.WRONG, BORROWED["calls_scikit_learn"], ("calls_scikit_learn",))
 
     form = build_form(part["form"])
     public_failures = [failure for trial in public if (failure := _failure(form, *trial))]

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from course_lib.plain import decode, encode
 KEYS = Path(__file__).parent.parent / "keys"
 
 
+@cache
 def released_key(assignment: str) -> Key | None:
     path = KEYS / f"{assignment}.json"
     return json.loads(path.read_bytes()) if path.exists() else None
@@ -53,7 +54,7 @@ def _check_function(sheet: Sheet, function: Any) -> Verdict:
         return Verdict(Outcome.NOT_ATTEMPTED)
     if not callable(function):
         return Verdict(Outcome.UNREADABLE, "This name should be a function. Was it reused for something else?")
-    trials = [(case, call(function, case["arguments"], details["from_scratch"])) for case in details["examples"]]
+    trials = [(case, call(function, case["arguments"], details["tools"])) for case in details["examples"]]
     verdict = judge_function(sheet["parts"][0], trials, [])
     if "sealed" in sheet or verdict.outcome is Outcome.NOT_ATTEMPTED or "calls_scikit_learn" in verdict.mistakes:
         return verdict

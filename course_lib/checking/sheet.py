@@ -38,7 +38,7 @@ class CaseSheet(TypedDict):
 
 
 class FunctionSheet(TypedDict):
-    from_scratch: bool
+    tools: list[str] | None  # the ready-made tools that a from-scratch answer may call; None allows anything
     seconds: float
     examples: list[CaseSheet]
     hidden: list[CaseSheet]

@@ -1,1 +1,1 @@
-"""The data sets that ship with the course. README.md here gives their credit."""
+"""The data sets that ship with the course. The .md file beside each gives its credit."""

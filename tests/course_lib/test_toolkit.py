@@ -66,8 +66,9 @@ def test_find_split_explains_bad_input(arguments, message):
 
 def test_provided_tools_do_not_count_as_calling_scikit_learn():
     arguments = encode({"X": [[1], [2]], "y": ["A", "B"]})
-    assert decode(call(find_split, arguments, from_scratch=True)["returned"]) == (0, 1.5)
-    assert "returned" in call(fit_tree, arguments, from_scratch=True)
+    assert decode(call(find_split, arguments, tools=["find_split"])["returned"]) == (0, 1.5)
+    assert "returned" in call(fit_tree, arguments, tools=["fit_tree"])
+    assert call(fit_tree, arguments, tools=["find_split"]) == {"borrowed": True}
 
 
 def test_fit_tree_takes_its_criterion_from_the_responses():

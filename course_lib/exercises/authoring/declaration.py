@@ -80,6 +80,7 @@ class FunctionExercise:
     solution: str  # the explanation; the master's model answer is shown after it
     returns: Form = Value()
     from_scratch: bool = True
+    tools: Sequence[str] = ()  # what a from-scratch answer may still call from course_lib.toolkit
     seconds: float = 5  # for each call, when grading
     show_expected: bool = True  # whether a failed example shows what the reference returned
 

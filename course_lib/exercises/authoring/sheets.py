@@ -45,14 +45,17 @@ def _variant(exercise: Exercise, data: Any) -> VariantSheet:
     given = given_from(data)
     known: dict[str, Known] = {}
     mistaken_code = {}
+    menus: dict[str, list[str]] = {}
     question = _written(exercise.question, given)
     for part in exercise.parts:
         wrong = mistaken_values(part, given)
         known[part.name] = [(part.form.expect(value, given), None) for value in all_right(part.answer(given))]
         known[part.name] += [(part.form.expect(value, given), name) for name, value in wrong.items()]
         mistaken_code[part.name] = {name: f"{part.name} = {as_code(value)}" for name, value in wrong.items()}
-        if menu := part.form.menu():
-            question += f"\n\nOptions for `{part.name}`:\n\n{menu}" if len(exercise.parts) > 1 else f"\n\n{menu}"
+        menus.setdefault(part.form.menu(), []).append(f"`{part.name}`")
+    for menu, names in menus.items():
+        if menu:
+            question += f"\n\nOptions for {', '.join(names)}:\n\n{menu}" if len(exercise.parts) > 1 else f"\n\n{menu}"
     solution = _written(exercise.solution, given)
     return VariantSheet(given=data, question=question, solution=solution, known=known, mistaken_code=mistaken_code)
 
@@ -66,7 +69,7 @@ def _function_sheet(exercise: FunctionExercise, seed: str) -> Sheet:
         mistakes={mistake.name: mistake.message for mistake in exercise.mistakes},
     )
     bugs = {
-        mistake.name: f"{source_of(mistake.gives)}\n{exercise.name} = {mistake.gives.__name__}"
+        mistake.name: code_binding(exercise.name, mistake.gives)
         for mistake in exercise.mistakes
         if mistake.gives.__name__ != "<lambda>"
     }
@@ -78,7 +81,7 @@ def _function_sheet(exercise: FunctionExercise, seed: str) -> Sheet:
         id=exercise.id, title=exercise.title, hints=list(exercise.hints), drawn=False, parts=[part],
         variants=[variant],
         function={
-            "from_scratch": exercise.from_scratch,
+            "tools": list(exercise.tools) if exercise.from_scratch else None,
             "seconds": exercise.seconds,
             "examples": [_case(exercise, case, exercise.show_expected) for case in exercise.examples],
             "hidden": [_case(exercise, case, False) for case in exercise.hidden(Random(f"{seed}/{exercise.id}"))],
@@ -92,7 +95,7 @@ def _case(exercise: FunctionExercise, case: Case, show_expected: bool) -> CaseSh
     rights = all_right(exercise.reference(*decode(arguments).values()))
     known: Known = [(form.expect(value, given), None) for value in rights]
     for mistake in exercise.mistakes:
-        outcome = call(mistake.gives, arguments, from_scratch=False)
+        outcome = call(mistake.gives, arguments)
         try:
             failed = "raised" in outcome
             reading = raised(outcome["raised"]) if failed else read_answer(form, decode(outcome["returned"]), given)
@@ -103,10 +106,10 @@ def _case(exercise: FunctionExercise, case: Case, show_expected: bool) -> CaseSh
     return CaseSheet(kind=case.kind, arguments=arguments, expected=expected, known=known)
 
 
-def source_of(function: Callable[..., Any]) -> str:
-    """A function's source with that of the course's helpers that it calls, so that it runs in a notebook."""
+def code_binding(target: str, function: Callable[..., Any]) -> str:
+    """A notebook cell that sets `target` to `function`, with the source of the course's helpers that it calls."""
     functions = [inspect.unwrap(function)]
-    imports = {"from __future__ import annotations": None}
+    imports: dict[str, None] = {}
     for each in functions:
         codes = [each.__code__]
         for code in codes:
@@ -122,4 +125,6 @@ def source_of(function: Callable[..., Any]) -> str:
                 imports[f"from {module} import {value.__name__} as {name}"] = None
             elif isinstance(value, int | float | str):
                 imports[f"{name} = {value!r}"] = None
-    return "\n".join([*imports, *(textwrap.dedent(inspect.getsource(each)) for each in reversed(functions))])
+    sources = [textwrap.dedent(inspect.getsource(each)) for each in reversed(functions)]
+    body = textwrap.indent("\n".join([*imports, *sources, f"return {function.__name__}"]), "    ")
+    return f"from __future__ import annotations\ndef my_attempt():\n{body}\n{target} = my_attempt()"

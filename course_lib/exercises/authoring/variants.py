@@ -48,11 +48,11 @@ def collisions(exercise: Exercise, given: Given) -> list[str]:
     return found
 
 
-def draw_variants(exercise: Exercise, seed: str, count: int, avoid: Iterable[Any] = ()) -> list[Any]:
-    """`count` different sets of data, encoded, none of which is in `avoid`."""
+def draw_variants(exercise: Exercise, seed: str, count: int, avoid: Iterable[str] = ()) -> list[Any]:
+    """`count` different sets of data, encoded, none of whose JSON texts is in `avoid`."""
     assert exercise.draw
     random = Random(f"{seed}/{exercise.id}")
-    seen = {json.dumps(data) for data in avoid}
+    seen = set(avoid)
     variants: list[Any] = []
     obstacles: Counter[str] = Counter()
     for _ in range(TRIES_FOR_EACH * max(count, 20)):

@@ -9,6 +9,7 @@ from course_lib.exercises.authoring import Case, FunctionExercise, Mistake
 from course_lib.exercises.boosting import bugs
 from course_lib.reference.boosting import Boosted, boost, early_stop, stage_errors, stages
 from course_lib.reference.splits import split_scores
+from course_lib.toolkit import ALL_TOOLS
 from course_lib.tree import Leaf, Split, Tree
 
 ONE_FOR_EACH_ROW = Value("an array with one prediction for each row")
@@ -51,6 +52,7 @@ PREDICT = FunctionExercise(
     id="write_predict",
     title="Predict with a boosted model",
     name="boosted_predictions",
+    tools=ALL_TOOLS,
     question=(
         "Write `boosted_predictions(start, trees, rate, X)`. `start` is the starting prediction, `trees` is a list of "
         "fitted trees whose leaves are not yet shrunk, `rate` is the learning rate, and `X` is a 2-D array with a row "
@@ -129,6 +131,7 @@ BOOST = FunctionExercise(
     id="write_boost",
     title="Boost",
     name="boost_stumps",
+    tools=ALL_TOOLS,
     question=(
         "Write `boost_stumps(X, y, rounds, rate)`. `X` is a 2-D array with a column for each feature, and `y` is an "
         "array of responses, which may be whole numbers. Start at the mean, and boost stumps for squared error for "
@@ -196,6 +199,7 @@ CURVE = FunctionExercise(
     id="write_curve",
     title="The validation curve",
     name="validation_errors",
+    tools=ALL_TOOLS,
     question=(
         "Write `validation_errors(X, y, X_valid, y_valid, rounds, rate)`. Boost stumps on the training arrays `X` and "
         "`y`, starting at the mean, for `rounds` rounds (perhaps 0) with learning rate `rate`. Return a list of "

@@ -11,7 +11,7 @@ from course_lib.exercises.authoring import Case, FunctionExercise, Mistake
 from course_lib.exercises.forests import cases
 from course_lib.exercises.forests.mistakes import OOB_ERROR_MISTAKES
 from course_lib.reference import forests
-from course_lib.toolkit import fit_tree, tree_predictions
+from course_lib.toolkit import ALL_TOOLS, fit_tree, tree_predictions
 from course_lib.tree import Leaf, Split, Tree
 
 
@@ -118,6 +118,7 @@ write_bagging = FunctionExercise(
     id="write_bagging",
     title="Bagging",
     name="bagged_predictions",
+    tools=ALL_TOOLS,
     question="""
 Write `bagged_predictions(X, y, samples, X_new, max_depth)`. Grow one regression tree on each sample, and return the
 trees' mean prediction for each row of `X_new`, as a list or a one-dimensional array.
@@ -163,6 +164,7 @@ write_oob = FunctionExercise(
     id="write_oob",
     title="Out-of-bag error",
     name="oob_error",
+    tools=ALL_TOOLS,
     question="""
 Write `oob_error(y, samples, predictions)`, which returns a regression forest's out-of-bag mean squared error.
 
@@ -226,6 +228,7 @@ write_importance = FunctionExercise(
     id="write_importance",
     title="Permutation importance",
     name="permutation_rise",
+    tools=ALL_TOOLS,
     question="""
 Write `permutation_rise(trees, X, y, feature, order)`. The forest predicts the mean of the list `trees`. Return its
 mean squared error on the arrays `X` and `y` after one column is shuffled, minus its mean squared error before. The

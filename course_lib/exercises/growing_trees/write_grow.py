@@ -104,6 +104,7 @@ GROW = FunctionExercise(
     id="write_grow",
     title="Grow a tree",
     name="grow",
+    tools=["find_split"],
     question="""Write `grow(X, y, max_depth, min_leaf)`, which returns the greedy tree, made of `Split` and `Leaf` with
 column numbers as features. `X` is a two-dimensional NumPy array with at least one row and nothing missing. `y` is an
 array of numbers or of text labels, one for each row. `max_depth` is a whole number, 0 or more, and `min_leaf` is 1 or

@@ -11,6 +11,7 @@ from course_lib.exercises.pruning import bugs
 from course_lib.reference.cross_validation import one_standard_error_choice, pruned_fold_errors, standard_error
 from course_lib.reference.growing import grow
 from course_lib.reference.pruning import NodeErrors, collapse, leaves_of, node_errors, pruning_path, weakest_links
+from course_lib.toolkit import ALL_TOOLS
 
 STUMP = {1: 20, 2: 5, 3: 8}
 THREE_LEAVES = {1: 50, 2: 14, 3: 10, 4: 3, 5: 5}
@@ -188,6 +189,7 @@ write_fold_errors = FunctionExercise(
     id="write_fold_errors",
     title="Cross-validate a price",
     name="fold_errors",
+    tools=ALL_TOOLS,
     question=(
         "Write `fold_errors(X, y, folds, alpha)`. The first three are NumPy arrays: `X` has a row for each response "
         "in `y`, and `folds` gives each row's fold, numbered from 0. Folds may differ in size. For fold 0, then fold "

@@ -1,0 +1,88 @@
+"""Everything needed to grade an assignment, fixed at release and holding only plain data."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from autograder.errors import CourseError
+from autograder.store import Store
+from course_lib.checking.sheet import Sheet
+
+NAME_CELL = "student-id"
+NAME_VARIABLE = "student_id"
+
+
+@dataclass
+class Slot:
+    """One cell of the released notebook."""
+
+    role: Literal["answer", "test", "locked", "free"]
+    kind: str  # code, markdown or raw
+    cell_id: str
+    grade_id: str
+    released: str  # the source that students received
+    graded: str  # with hidden tests put back
+    model: str  # with the model answer put back
+    metadata: dict[str, Any]
+    attachments: dict[str, Any] = field(default_factory=dict)
+    exercise: str = ""  # the declared exercise that this cell answers or checks
+    names: list[str] = field(default_factory=list)  # that exercise's variables
+
+    @property
+    def points(self) -> float | None:
+        marks = self.metadata.get("nbgrader", {})
+        return float(marks["points"]) if marks.get("grade") or marks.get("task") else None
+
+    @property
+    def by_hand(self) -> bool:
+        return self.points is not None and (self.role != "test" or self.kind != "code")
+
+
+@dataclass
+class Blueprint:
+    assignment: str
+    notebooks: dict[str, list[Slot]]  # by name, without .ipynb
+    sheets: dict[str, Sheet]  # empty for an ordinary nbgrader assignment
+    stamp: str
+    exam: bool
+    digest: str = ""
+
+    def slots(self) -> Iterator[tuple[str, Slot]]:
+        return ((notebook, slot) for notebook, slots in self.notebooks.items() for slot in slots)
+
+    def marked(self) -> list[tuple[str, Slot]]:
+        return [(notebook, slot) for notebook, slot in self.slots() if slot.points is not None]
+
+    @property
+    def max_score(self) -> float:
+        return sum(slot.points or 0 for _, slot in self.slots())
+
+    def title(self, slot: Slot) -> str:
+        return self.sheets[slot.exercise]["title"] if slot.exercise else slot.grade_id
+
+    def label(self, notebook: str, slot: Slot) -> str:
+        """A name for the cell that is unique in the assignment."""
+        return slot.grade_id if len(self.notebooks) == 1 else f"{notebook}.{slot.grade_id}"
+
+    def question_of(self, notebook: str, slot: Slot) -> str:
+        """A written answer's question is the text just above it. A task is its own question."""
+        slots = self.notebooks[notebook]
+        if slot.role != "answer":
+            return slot.released
+        above = slots[: slots.index(slot)][-1:]
+        return "".join(each.released for each in above if each.kind == "markdown" and each.role != "answer")
+
+    def to_data(self) -> dict[str, Any]:
+        notebooks = {name: [vars(slot) for slot in slots] for name, slots in self.notebooks.items()}
+        return vars(self) | {"notebooks": notebooks}
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> "Blueprint":
+        notebooks = {name: [Slot(**slot) for slot in slots] for name, slots in data["notebooks"].items()}
+        return replace(cls(**data), notebooks=notebooks)
+
+    @classmethod
+    def load(cls, store: Store, assignment: str) -> "Blueprint":
+        if (data := store.read("blueprints", assignment)) is None:
+            raise CourseError(f"{assignment} has not been released here. Run: treecourse release {assignment}")
+        return cls.from_data(data)

@@ -1,0 +1,88 @@
+"""Commands for releasing, grading and marking."""
+
+from pathlib import Path
+
+import click
+
+from autograder.cli.common import CORES, EXISTING_FILE, course_and_assignment, finish, for_each, handed_in, this_course
+
+any_assignment = click.argument("assignment", required=False)
+
+
+@click.command(short_help="Check the masters, and make what students receive.")
+@any_assignment
+def release(assignment: str | None) -> None:
+    """Check the masters, then write release/, and a zip and a one-file edition in handouts/.
+
+    A master is refused if a model answer fails, a blank would earn a point, or a solution would reach students.
+    The last release then stays in place. Releasing again keeps everybody's numbers, marks and comments.
+    """
+    from autograder.release.releasing import release
+
+    course = this_course()
+    for_each(course.assignments(assignment), lambda name: release(course, name))
+
+
+@click.command(short_help="Make up a class, to try things out.")
+@click.argument("assignment")
+@click.option("--students", default=30, show_default=True, type=click.IntRange(0, 100_000), help="0 removes them.")
+@click.option("--seed", default=0, show_default=True, help="The same seed gives the same class.")
+def simulate(assignment: str, students: int, seed: int) -> None:
+    """Hand in right, mistaken, unfinished and damaged work. It is never mixed with real submissions."""
+    from autograder.simulate import simulate
+
+    finish(simulate(*course_and_assignment(assignment), students, seed))
+
+
+@click.command(short_help="Grade what is new or changed.")
+@any_assignment
+@click.option("--jobs", "-j", default=CORES, show_default=True, type=click.IntRange(1), help="How many at once.")
+@click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
+@click.option("--force", is_flag=True, help="Grade unchanged submissions too.")
+@click.option("--unconfined", is_flag=True, help="Where code cannot be confined, run it with your permissions.")
+def grade(assignment: str | None, jobs: int, scheduler: str | None, force: bool, unconfined: bool) -> None:
+    """Grade what is new or changed under submitted/, into autograded/ and the gradebook.
+
+    Stop it at any time: the next run goes on from there. It exits non-zero if a submission could not be used.
+    """
+    from autograder.grade.coordinator import grade
+
+    course = this_course()
+    course.settings.unconfined |= unconfined
+    for_each(handed_in(course, assignment), lambda name: grade(course, name, jobs, scheduler, force))
+
+
+@click.command(short_help="Send written answers to markers, or take their marks back.")
+@click.argument("assignment")
+@click.argument("sheets", nargs=-1, type=EXISTING_FILE)
+@click.option("--overwrite", is_flag=True, help="Replace marks and comments that were already given.")
+def marking(assignment: str, sheets: tuple[Path, ...], overwrite: bool) -> None:
+    """Write a sheet for each written question into marking/. Given SHEETS, take their marks and comments back.
+
+    A mark that differs from one already given is shown, and not taken.
+    """
+    from autograder.marking import send_out, take_back
+
+    course, name = course_and_assignment(assignment)
+    finish(take_back(course, name, list(sheets), overwrite) if sheets else send_out(course, name))
+
+
+@click.command(short_help="Write a page for each student.")
+@any_assignment
+@click.option("--solutions", is_flag=True, help="Include worked solutions.")
+def feedback(assignment: str | None, solutions: bool) -> None:
+    """Write each student's marks, diagnosed mistakes and comments into feedback/, and a zip for the LMS."""
+    from autograder.pages.feedback import write_feedback
+
+    course = this_course()
+    for_each(handed_in(course, assignment), lambda name: write_feedback(course, name, solutions))
+
+
+@click.command(short_help="Write a page on how the class did.")
+@any_assignment
+def report(assignment: str | None) -> None:
+    """Write into reports/ the marks, the class's commonest mistakes, and what needs a person."""
+    from autograder.pages.report import write_report
+
+    course = this_course()
+    for_each(handed_in(course, assignment), lambda name: write_report(course, name))

@@ -1,0 +1,76 @@
+"""Commands for deadlines, and for moving work and marks to and from an LMS."""
+
+from pathlib import Path
+
+import click
+
+from autograder.cli.common import EXISTING_FILE, course_and_assignment, finish
+
+
+@click.command(short_help="Set or show the due date.")
+@click.argument("assignment")
+@click.argument("when", required=False)
+def due(assignment: str, when: str | None) -> None:
+    """Set the due date to WHEN, such as "2027-03-04 17:00", in the course's time zone. "none" removes it."""
+    from autograder.deadline_changes import set_due_date
+
+    finish(set_due_date(*course_and_assignment(assignment), when))
+
+
+@click.command(short_help="Give a student an extension.")
+@click.argument("assignment")
+@click.argument("student")
+@click.option("--days", type=click.FloatRange(0, 3650), help="How many days more. 0 withdraws an extension.")
+@click.option("--until", metavar="WHEN", help="Their own due date.")
+def extend(assignment: str, student: str, days: float | None, until: str | None) -> None:
+    """Give STUDENT (an id, a login or a full name) more time, before or after they hand in."""
+    if (days is None) == (until is None):
+        raise click.UsageError("Give either --days or --until.")
+    from autograder.deadline_changes import give_extension
+
+    finish(give_extension(*course_and_assignment(assignment), student, days, until))
+
+
+@click.command(short_help="File an LMS download under submitted/.")
+@click.argument("assignment")
+@click.argument("download", metavar="ZIP_OR_DIR", type=click.Path(exists=True, path_type=Path))
+@click.option("--roster", metavar="CSV", type=EXISTING_FILE, help="The LMS's grade sheet, to see who is missing.")
+def collect(assignment: str, download: Path, roster: Path | None) -> None:
+    """File a Canvas, Moodle, Blackboard or Brightspace download, or a plain folder, under submitted/.
+
+    Each student's latest attempt with a readable notebook is taken whole; earlier ones are kept in attempts/.
+    It exits non-zero if something handed in could not be used.
+    """
+    from autograder.lms.collecting import collect
+
+    finish(collect(*course_and_assignment(assignment), download, roster))
+
+
+@click.command(short_help="Write the marks, for the LMS or as a plain table.")
+@click.argument("assignment")
+@click.option("--output", "-o", metavar="CSV", required=True, type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--sheet", metavar="CSV", type=EXISTING_FILE, help="The LMS's own grade sheet, to fill in.")
+@click.option("--column", metavar="TITLE", help="Which of the sheet's columns, if that is not clear.")
+@click.option("--unmarked-as-zero", is_flag=True, help="Fill in students whose written answers are not yet marked.")
+def export(assignment: str, output: Path, sheet: Path | None, column: str | None, unmarked_as_zero: bool) -> None:
+    """Fill the marks into a copy of the LMS's sheet, or write a table with a column for each exercise.
+
+    Work that is not submitted or not yet marked is never written as a zero.
+    """
+    from autograder.lms.exporting import export_table, fill_sheet
+
+    course, name = course_and_assignment(assignment)
+    finish(
+        fill_sheet(course, name, sheet, output, column, unmarked_as_zero)
+        if sheet
+        else export_table(course, name, output)
+    )
+
+
+@click.command(short_help="Build the autograder zip for Gradescope.")
+@click.argument("assignment")
+def gradescope(assignment: str) -> None:
+    """Build gradescope/ASSIGNMENT.zip, which grades the current release with this same grader."""
+    from autograder.lms.gradescope import build_zip
+
+    finish(build_zip(*course_and_assignment(assignment)))

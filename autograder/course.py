@@ -1,0 +1,118 @@
+"""A course folder: where things are in it, and how it is configured."""
+
+import contextlib
+import difflib
+import fnmatch
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from filelock import FileLock
+from nbgrader.coursedir import CourseDirectory
+from traitlets.config import Config, PyFileConfigLoader
+
+from autograder.errors import CourseError, Unusable
+from autograder.files import Files
+from autograder.settings import TreeCourse
+from autograder.store import Store
+
+CONFIG_FILE = "nbgrader_config.py"
+MAX_SUBMISSION_BYTES = 200 * 2**20
+MAX_SUBMISSION_FILES = 2000
+NOT_WORK = ["course_lib", "__MACOSX", ".*", "venv", "node_modules"]
+
+
+class Course:
+    def __init__(self, directory: CourseDirectory, config: Config) -> None:
+        self.directory, self.config = directory, config
+        self.root = Path(directory.root).resolve()
+        self.settings = TreeCourse(config=config)
+        self.store = Store(self.root / ".treecourse")
+
+    @classmethod
+    def at(cls, folder: Path) -> "Course":
+        """The course that `folder` is, or is inside."""
+        folder = folder.resolve()
+        root = next((each for each in [folder, *folder.parents] if (each / CONFIG_FILE).exists()), None)
+        if root is None:
+            raise CourseError(
+                f"There is no {CONFIG_FILE} here. Go to a course folder, or make one: treecourse init DIR"
+            )
+        try:
+            config = PyFileConfigLoader(CONFIG_FILE, path=str(root)).load_config()
+            config.CourseDirectory.setdefault("root", str(root))
+            course = cls(CourseDirectory(config=config), config)
+        except Exception as error:
+            raise CourseError(f"{root / CONFIG_FILE} has a fault: {type(error).__name__}: {error}") from error
+        if unknown := set(config.TreeCourse) - set(TreeCourse.class_trait_names(config=True)):
+            raise CourseError(f"{CONFIG_FILE} sets c.TreeCourse.{min(unknown)}, which is not a setting.")
+        return course
+
+    @property
+    def timezone(self) -> ZoneInfo:
+        try:
+            return ZoneInfo(self.settings.timezone)
+        except (KeyError, ValueError):
+            raise CourseError(f'{self.settings.timezone!r} is not a time zone, such as "Europe/London".') from None
+
+    def folder(self, step: str, assignment: str, student: str = ".") -> Path:
+        """`step` is source, release, submitted, autograded or feedback."""
+        return Path(self.directory.format_path(getattr(self.directory, f"{step}_directory"), student, assignment))
+
+    def assignments(self, wanted: str | None = None) -> list[str]:
+        masters = self.folder("source", "any").parent.glob("[!.]*/*.ipynb")
+        names = sorted({master.parent.name for master in masters})
+        if wanted is None:
+            return names
+        if matching := fnmatch.filter(names, Path(wanted).name):
+            return matching
+        guess = difflib.get_close_matches(wanted, names, n=1, cutoff=0.4)
+        raise CourseError(f"There is no assignment {wanted!r} in source/." + (f" Is it {guess[0]}?" if guess else ""))
+
+    def students(self, assignment: str) -> list[str]:
+        """Everyone with a folder for the assignment under submitted/."""
+        folders = (self.root / self.directory.submitted_directory).glob("[!.]*")
+        return sorted(each.name for each in folders if self.folder("submitted", assignment, each.name).is_dir())
+
+    def paths_in(self, folder: Path, ignore: list[str], links: bool) -> Iterator[Path]:
+        def wanted(names: list[str]) -> list[str]:
+            patterns = [*self.directory.ignore, *ignore]
+            return sorted(name for name in names if not any(fnmatch.fnmatch(name, each) for each in patterns))
+
+        for parent, folders, names in os.walk(folder, followlinks=links):
+            folders[:] = wanted(folders)
+            paths = (Path(parent, name) for name in wanted(names))
+            yield from (path for path in paths if path.is_file() and (links or not path.is_symlink()))
+
+    def source_files(self, assignment: str) -> Files:
+        """The data files that go with an assignment's notebooks."""
+        folder = self.folder("source", assignment)
+        paths = self.paths_in(folder, ["*.ipynb", ".*", "practice-progress.*"], links=True)
+        return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+    def submitted_files(self, assignment: str, student: str) -> Files:
+        return self.work_in(self.folder("submitted", assignment, student))
+
+    def work_in(self, folder: Path) -> Files:
+        """Links are not followed: one could point at the answers."""
+        if folder.is_symlink():
+            raise Unusable("its folder is a link to somewhere else")
+        files: Files = {}
+        size = 0
+        for path in self.paths_in(folder, NOT_WORK, links=False):
+            size += path.stat().st_size
+            if size > MAX_SUBMISSION_BYTES or len(files) == MAX_SUBMISSION_FILES:
+                raise Unusable(f"it is larger than {MAX_SUBMISSION_BYTES >> 20} MB or {MAX_SUBMISSION_FILES} files")
+            try:
+                files[path.relative_to(folder).as_posix()] = path.read_bytes()
+            except OSError as error:
+                raise Unusable(f"{path.name} cannot be opened: {error.strerror}") from error
+        return files
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        """One command at a time changes a course. A second one waits its turn."""
+        self.store.folder.mkdir(mode=0o700, exist_ok=True)
+        with FileLock(self.store.folder / "lock", is_singleton=True):
+            yield

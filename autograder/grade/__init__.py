@@ -1,0 +1,1 @@
+"""Grading a class: choosing what needs it, sharing it among workers, and recording what comes back."""

@@ -1,0 +1,1 @@
+"""nbgrader's gradebook is the record of marks. Each change here is one transaction."""

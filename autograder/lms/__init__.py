@@ -1,0 +1,1 @@
+"""To and from Canvas, Moodle, Blackboard, Brightspace and Gradescope."""

@@ -1,0 +1,51 @@
+"""Finding the assignment's column in an LMS's grade sheet, and what it is out of."""
+
+import re
+
+from autograder.errors import CourseError
+from autograder.lms.roster import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, MOODLE_GRADES, Roster
+from autograder.lms.tables import read_mark, tidy_headings
+
+# Each system's mark of an assignment's column; the group is its title.
+TITLES = {
+    CANVAS: r"(.+) \(\d+\)",
+    BLACKBOARD: r"(?!(?:weighted )?total \[)(.+?) ?\[total pts.*",
+    BRIGHTSPACE: r"(.+) points grade\b.*",
+}
+
+
+def grade_column(roster: Roster, assignment: str, wanted: str | None) -> int:
+    table = roster.table
+    pattern = TITLES.get(roster.system, f"({'|'.join(MOODLE_GRADES)}|mark|score|{re.escape(assignment.casefold())})")
+    titles = {place: m[1] for place, heading in enumerate(table.headings) if (m := re.fullmatch(pattern, heading))}
+    if wanted:
+        (text,) = tidy_headings([wanted])
+        found = [place for place, heading in enumerate(table.headings) if text in (heading, titles.get(place))]
+        found = found or [place for place, heading in enumerate(table.headings) if text in heading]
+    elif len(titles) == 1:
+        found = list(titles)
+    else:
+        found = [place for place, title in titles.items() if _words(assignment) <= _words(title)]
+    if len(found) != 1:
+        choices = "; ".join(table.header.cells[place] for place in found or titles or range(len(table.headings)))
+        raise CourseError(f"Which column of {table.name} is for {assignment}? Name it with --column. It has: {choices}")
+    return found[0]
+
+
+def maximum_of(roster: Roster, column: int) -> float | None:
+    table = roster.table
+    if stated := re.search(r"(?:total pts:|maxpoints:)\D*([\d.,]+)", table.headings[column]):
+        return read_mark(stated[1])
+    if roster.system == CANVAS:
+        rows = [row for row in table.rows if row[table.column("student")].casefold() == "points possible"]
+        return read_mark(rows[0][column]) if rows else None
+    if roster.system == MOODLE and roster.students:
+        # In another language, the maximum is known by its place, and by being the same in every row.
+        place = table.column("maximum grade")
+        values = {read_mark(student.row[column + 1 if place is None else place]) for student in roster.students}
+        return values.pop() if len(values) == 1 else None
+    return None
+
+
+def _words(title: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]+", title.casefold())) or {title.casefold()}

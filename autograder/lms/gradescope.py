@@ -1,0 +1,115 @@
+"""Gradescope: building an assignment's autograder zip, and what that zip runs."""
+
+import json
+import sys
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from nbgrader.coursedir import CourseDirectory
+from traitlets.config import Config
+
+import autograder
+from autograder.blueprint import Blueprint, Slot
+from autograder.course import Course
+from autograder.errors import Unusable
+from autograder.files import Files, as_json, write_file
+from autograder.grade.job import job_for
+from autograder.grade.workers import local_workers
+from autograder.outcome import Summary
+from autograder.release.handouts import zipped
+from autograder.score.results import CellResult
+from autograder.score.submission import Graded
+from autograder.store import FORMAT
+from autograder.students_half import PACKAGE, students_code
+
+SETUP = b"""#!/usr/bin/env bash
+# Everything goes under /opt, where the unprivileged user who runs student code can read it.
+set -euo pipefail
+apt-get update
+apt-get install -y libseccomp2 python3-venv
+python3 -m venv /opt/uv
+/opt/uv/bin/pip install uv
+export UV_PYTHON_INSTALL_DIR=/opt/python
+/opt/uv/bin/uv venv --python '>=3.11' /opt/tree-course
+/opt/uv/bin/uv pip install --compile-bytecode --python /opt/tree-course -r "$(dirname "$0")/requirements.txt"
+"""
+RUN = b"""#!/usr/bin/env bash
+set -euo pipefail
+root="$(cd "$(dirname "$0")" && pwd)"
+[ -d "$root/submission" ] || root="$(dirname "$root")"
+export PATH="/opt/tree-course/bin:$PATH"
+cd "$root/source"
+exec python3 -m autograder.lms.gradescope "$root"
+"""
+
+
+def build_zip(course: Course, assignment: str) -> Summary:
+    """A small course folder that holds this one assignment's blueprint, and the grader's own code."""
+    job = job_for(course, Blueprint.load(course.store, assignment))
+    settings = {"cell_seconds": job.limits.cell_seconds, "memory_mb": job.limits.memory_mb}
+    requirements = [line for line in metadata.requires("tree-course") or [] if "extra ==" not in line]
+    files = {
+        "setup.sh": SETUP,
+        "run_autograder": RUN,
+        "requirements.txt": "\n".join([*requirements, ""]).encode(),
+        "assignment.json": as_json({"assignment": assignment, "settings": settings}),
+        f".treecourse/blueprints/{assignment}.json": as_json({"format": FORMAT, "contents": job.blueprint.to_data()}),
+        **{f"source/{assignment}/{name}": data for name, data in job.given_files.items()},
+        **students_code(),
+        "course_lib/exercises/__init__.py": b"",
+        **_code_in(PACKAGE / "exercises" / "authoring", PACKAGE.parent),
+        **_code_in(Path(autograder.__file__).parent, PACKAGE.parent),
+    }
+    path = course.root / "gradescope" / f"{assignment}.zip"
+    write_file(path, zipped(files))
+    points = sum(slot.points or 0 for _, slot in job.blueprint.marked() if not slot.by_hand)
+    return Summary([f"Upload {path} as the autograder, worth {points:g} points. It holds the answers."])
+
+
+def _code_in(folder: Path, top: Path) -> Files:
+    paths = (path for path in sorted(folder.rglob("*.py")) if "shipped" not in path.relative_to(folder).parts)
+    return {path.relative_to(top).as_posix(): path.read_bytes() for path in paths}
+
+
+def run_autograder(root: Path) -> None:
+    orders = json.loads((root / "source" / "assignment.json").read_bytes())
+    course = Course(CourseDirectory(root=str(root / "source")), Config({"TreeCourse": orders["settings"]}))
+    blueprint = Blueprint.load(course.store, orders["assignment"])
+    job = job_for(course, blueprint)
+    job.private.append(str(root))
+    try:
+        with local_workers(job, 1) as workers:
+            graded = workers.submit("", course.work_in(root / "submission")).result()
+    except Unusable as problem:
+        graded = problem
+    write_file(root / "results" / "results.json", as_json(_results(blueprint, graded)))
+
+
+def _results(blueprint: Blueprint, graded: Graded | Unusable) -> dict[str, Any]:
+    if isinstance(graded, Unusable):  # no score at all, which Gradescope shows as a failure and not as a zero
+        return {"output": f"This could not be graded: {graded}. Hand in your .ipynb file.", "output_format": "text"}
+    tests = [
+        _test(blueprint, notebook, slot, graded.result["cells"][notebook][slot.grade_id])
+        for notebook, slot in blueprint.marked()
+        if not slot.by_hand
+    ]
+    return {"tests": tests, "output": "Written answers are marked by your instructor.", "output_format": "text"}
+
+
+def _test(blueprint: Blueprint, notebook: str, slot: Slot, result: CellResult) -> dict[str, Any]:
+    lines = [f"{part['name']}: {part['outcome']}. {part['message']}" for part in result.get("parts", [])]
+    secret = blueprint.exam or slot.graded != slot.released
+    return {
+        "name": f"{blueprint.label(notebook, slot)}: {blueprint.title(slot)}",
+        "score": result["score"],
+        "max_score": slot.points,
+        "status": "passed" if result["outcome"] == "right" else "failed",
+        "output": "\n".join(lines).replace("**", "") or result.get("error", ""),
+        "output_format": "text",
+        "visibility": "after_published" if secret else "visible",
+    }
+
+
+if __name__ == "__main__":
+    run_autograder(Path(sys.argv[1]).resolve())

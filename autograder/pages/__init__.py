@@ -1,0 +1,1 @@
+"""The pages that grading produces: feedback for each student, and a report for the instructor."""

@@ -1,0 +1,88 @@
+"""One page for the instructor: how the class did, what to teach again, and what needs a person."""
+
+import statistics
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from autograder.blueprint import Blueprint
+from autograder.course import Course
+from autograder.files import write_file
+from autograder.grade.coordinator import shared_names
+from autograder.gradebook.connection import opened
+from autograder.gradebook.deadlines import apply_extensions
+from autograder.gradebook.marks import Standing, Status, standings
+from autograder.outcome import Summary
+from autograder.pages.rendering import page
+from course_lib.checking.functions import BORROWED
+
+BANDS = 10
+
+
+@dataclass
+class Tally:
+    blueprint: Blueprint
+    totals: list[float] = field(default_factory=list)
+    statuses: Counter[Status] = field(default_factory=Counter)
+    outcomes: dict[tuple[str, str], Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    mistakes: Counter[tuple[str, str]] = field(default_factory=Counter)  # by exercise and message
+    to_mark: Counter[str] = field(default_factory=Counter)
+    names: dict[str, list[str]] = field(default_factory=dict)
+    attention: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # by heading
+
+    def add(self, standing: Standing) -> None:
+        who = f"{standing.name} ({standing.student})" if standing.name else standing.student
+        self.statuses[standing.status] += 1
+        if standing.status is Status.NOT_GRADED:
+            self.attention["Handed in, but with no mark"].append(f"{who}: {standing.problem}")
+        if standing.status is Status.NOT_SUBMITTED:
+            self.attention["Not submitted"].append(who)
+        if (result := standing.result) is None:
+            return
+        self.totals.append(standing.total)
+        self.names[who] = result["names"]
+        for heading, remarks in (
+            ("Worth a look", result["notices"]),
+            ("Repaired, and graded in full", result["repairs"]),
+        ):
+            if remarks:
+                self.attention[heading].append(f"{who}: {'; '.join(remarks)}")
+        if standing.seconds_late:
+            self.attention["Late"].append(
+                f"{who}: {standing.seconds_late / 3600:.1f} hours, penalty {standing.penalty:g}"
+            )
+        for (notebook, grade_id), mark in standing.marks.items():
+            cell = result["cells"][notebook][grade_id]
+            self.to_mark[grade_id] += mark.score is None
+            if "outcome" in cell:
+                self.outcomes[notebook, grade_id][cell["outcome"]] += 1
+        self._count_mistakes(standing)
+
+    def _count_mistakes(self, standing: Standing) -> None:
+        """Each student counts once for a mistake in an exercise, and only the likeliest diagnosis counts."""
+        assert standing.result
+        made = set()
+        for notebook, slot in self.blueprint.marked():
+            parts = standing.result["cells"][notebook][slot.grade_id].get("parts", [])
+            for part, declared in zip(
+                parts, self.blueprint.sheets[slot.exercise]["parts"] if parts else [], strict=True
+            ):
+                made |= {(slot.exercise, (BORROWED | declared["mistakes"])[name]) for name in part["mistakes"][:1]}
+        self.mistakes.update(sorted(made))
+
+    def bands(self) -> list[int]:
+        out_of = self.blueprint.max_score or 1
+        counts = Counter(min(BANDS - 1, int(BANDS * total / out_of + 1e-9)) for total in self.totals)
+        return [counts[band] for band in range(BANDS)]
+
+
+def write_report(course: Course, assignment: str) -> Summary:
+    tally = Tally(Blueprint.load(course.store, assignment))
+    with opened(course) as db:
+        for standing in standings(course, db, tally.blueprint):
+            tally.add(standing)
+        tally.attention["Extensions that match no submission yet"] = apply_extensions(course, db, assignment)
+    tally.attention["Shared names"] = shared_names(tally.names)
+    median = statistics.median(tally.totals) if tally.totals else 0
+    path = course.root / "reports" / f"{assignment}.html"
+    write_file(path, page("report.html", tally=tally, blueprint=tally.blueprint, median=median))
+    return Summary([f"{assignment}: the report is {path}"])

@@ -1,0 +1,101 @@
+"""Working out a lesson's declared exercises on this course's numbers, and making the students' key."""
+
+import hashlib
+import json
+import traceback
+from typing import Any
+
+from autograder.blueprint import Blueprint
+from autograder.course import Course
+from autograder.errors import CourseError
+from course_lib.checking.sheet import Key, Sheet
+from course_lib.exercises.authoring import Exercise
+from course_lib.exercises.authoring.catalogue import declarations, is_declared
+from course_lib.exercises.authoring.declaration import Declaration, DeclarationError
+from course_lib.exercises.authoring.keys import exam_sheet, student_sheet
+from course_lib.exercises.authoring.sheets import build_sheet
+from course_lib.exercises.authoring.variants import GRADED_VARIANTS, PRACTICE_VARIANTS, draw_variants
+
+PRACTICE = "practice"
+Numbers = dict[str, list[Any]]  # each variant's data, by exercise
+
+
+def stamp_of(course: Course) -> str:
+    return hashlib.sha256(f"stamp/{course.store.seed()}".encode()).hexdigest()[:16]
+
+
+def graded_numbers(course: Course, assignment: str) -> Numbers:
+    """Numbers that were once released are never drawn again."""
+    numbers = course.store.read("numbers", assignment, {})
+    for exercise in _drawn(assignment):
+        if exercise.id not in numbers:
+            numbers[exercise.id] = draw_variants(exercise, f"{course.store.seed()}/{assignment}", GRADED_VARIANTS)
+    return numbers
+
+
+def lesson_sheets(course: Course, assignment: str) -> tuple[dict[str, Sheet], Numbers]:
+    seed = f"{course.store.seed()}/{assignment}"
+    where = "its declarations"
+    try:
+        numbers, sheets = graded_numbers(course, assignment), {}
+        for exercise in declarations(assignment):
+            where = f"exercise {exercise.id}"
+            sheets[exercise.id] = build_sheet(exercise, seed, numbers[exercise.id] if _is_drawn(exercise) else None)
+    except CourseError:
+        raise
+    except Exception as error:
+        raise CourseError(f"{where}: {_explained(error)}") from error
+    return sheets, numbers
+
+
+def student_key(course: Course, blueprint: Blueprint, with_solutions: bool) -> Key:
+    seed = course.store.seed()
+    if blueprint.assignment == PRACTICE:
+        sheets = _practice_bank(course)
+    else:
+        sheets = {
+            name: exam_sheet(sheet) if blueprint.exam else student_sheet(sheet, seed, with_solutions)
+            for name, sheet in blueprint.sheets.items()
+        }
+    marked = [slot for _, slot in blueprint.marked()]
+    return Key(
+        stamp=blueprint.stamp,
+        exam=blueprint.exam,
+        sheets=sheets,
+        points={slot.exercise: slot.points or 0 for slot in marked if slot.exercise},
+        other_test_points=sum(slot.points or 0 for slot in marked if not slot.exercise and not slot.by_hand),
+        written_points=sum(slot.points or 0 for slot in marked if slot.by_hand),
+    )
+
+
+def _practice_bank(course: Course) -> dict[str, Sheet]:
+    seed = f"{course.store.seed()}/{PRACTICE}"
+    try:
+        lessons = [name for name in course.assignments() if name not in course.settings.exams and is_declared(name)]
+        graded = {json.dumps(data) for name in lessons for v in graded_numbers(course, name).values() for data in v}
+        bank = {}
+        for name in lessons:
+            for exercise in _drawn(name):
+                sheet = build_sheet(exercise, seed, draw_variants(exercise, seed, PRACTICE_VARIANTS, avoid=graded))
+                bank[f"{name}/{exercise.id}"] = student_sheet(sheet, f"{seed}/{name}", with_solutions=True)
+    except CourseError:
+        raise
+    except Exception as error:
+        raise CourseError(_explained(error)) from error
+    return bank
+
+
+def _is_drawn(exercise: Declaration) -> bool:
+    return isinstance(exercise, Exercise) and exercise.draw is not None
+
+
+def _drawn(assignment: str) -> list[Exercise]:
+    return [each for each in declarations(assignment) if isinstance(each, Exercise) and each.draw]
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, DeclarationError):
+        return str(error)
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = [frame for frame in frames if "exercises" in frame.filename and "authoring" not in frame.filename]
+    return f"{type(error).__name__}: {error} ({theirs[-1].filename}, line {theirs[-1].lineno})"

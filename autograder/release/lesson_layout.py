@@ -1,0 +1,97 @@
+"""Laying out a lesson's exercises for students: the question above, and blanks that do not raise."""
+
+import ast
+import re
+from dataclasses import dataclass, field
+
+from nbformat import NotebookNode, v4
+from nbgrader.utils import is_locked, is_solution
+
+from autograder.blueprint import NAME_CELL, NAME_VARIABLE
+from autograder.errors import CourseError
+from autograder.rebuild.names import names_in, statements
+from course_lib.checking.sheet import Sheet, given_from
+
+CHECK = re.compile(r"(?m)^lesson\.check\(\s*[\"'](\w+)[\"']")
+ASK = re.compile(r"(?m)^(?:(\w+) = )?lesson\.ask\([\"'](\w+)[\"']\)[ \t]*\n*")
+SOLUTION = re.compile(r"(?ms)^([ \t]*)[^\n]*BEGIN SOLUTION.*?END SOLUTION[^\n]*$")
+
+
+@dataclass
+class Layout:
+    """By grade id."""
+
+    blanks: dict[str, str] = field(default_factory=dict)
+    exercises: dict[str, str] = field(default_factory=dict)
+
+
+def grade_id(cell: NotebookNode) -> str:
+    return cell.metadata.get("nbgrader", {}).get("grade_id", "")
+
+
+def is_check(cell: NotebookNode) -> bool:
+    return cell.cell_type == "code" and is_locked(cell) and bool(CHECK.search(cell.source))
+
+
+def lay_out(notebook: NotebookNode, sheets: dict[str, Sheet]) -> Layout:
+    """Lifts each `lesson.ask` out of its answer cell, in place."""
+    layout = Layout(blanks={NAME_CELL: f'{NAME_VARIABLE} = ""'})
+    for check in [cell for cell in notebook.cells if is_check(cell)]:
+        sheet = _sheet_checked_by(check, sheets)
+        if sheet["id"] in layout.exercises.values():
+            raise CourseError(f"cell {grade_id(check)} checks {sheet['id']} for the second time")
+        names = [part["name"] for part in sheet["parts"]]
+        above = notebook.cells[: notebook.cells.index(check)]
+        answer = next((cell for cell in above[::-1] if cell.cell_type == "code" and is_solution(cell)), None)
+        if answer is None or not names_in(answer.source).binds.issuperset(names):
+            raise CourseError(f"cell {grade_id(check)} needs an answer cell above it that sets {', '.join(names)}")
+        if ask := ASK.search(answer.source):
+            if ask[2] != sheet["id"]:
+                raise CourseError(f"cell {grade_id(answer)} asks {ask[2]}, but the cell below checks {sheet['id']}")
+            place = notebook.cells.index(answer)
+            points = check.metadata.nbgrader.get("points") or 0
+            notebook.cells[place:place] = _question_cells(sheet, ask[1], points)
+            answer.source = answer.source.replace(ask[0], "", 1).lstrip("\n")
+        layout.blanks[grade_id(answer)] = _blank(answer.source, sheet)
+        layout.exercises |= {grade_id(answer): sheet["id"], grade_id(check): sheet["id"]}
+    return layout
+
+
+def _sheet_checked_by(cell: NotebookNode, sheets: dict[str, Sheet]) -> Sheet:
+    (exercise, *_) = CHECK.findall(cell.source)
+    if exercise not in sheets:
+        raise CourseError(f"cell {grade_id(cell)} checks {exercise}, which is not declared")
+    wanted = f"lesson.check({exercise!r}, {', '.join(part['name'] for part in sheets[exercise]['parts'])})"
+    if [ast.unparse(statement) for statement in statements(cell.source) or []] != [wanted]:
+        raise CourseError(f"cell {grade_id(cell)} must hold only {wanted}. Put other tests in a cell of their own")
+    return sheets[exercise]
+
+
+def _question_cells(sheet: Sheet, data_name: str | None, points: float) -> list[NotebookNode]:
+    worth = f" ({points:g} point{'' if points == 1 else 's'})" if points else ""
+    heading = f"#### ✎ {sheet['title']}{worth}"
+    if not sheet["drawn"]:
+        return [_locked(v4.new_markdown_cell(f"{heading}\n\n{sheet['variants'][0]['question']}"), sheet, "question")]
+    source = f'# Run this cell to see the question in your own numbers.\nlesson.ask("{sheet["id"]}");'
+    if data_name:
+        fields = ", ".join(f"{data_name}.{name}" for name in vars(given_from(sheet["variants"][0]["given"])))
+        source = source.replace("\nlesson", f"\n# In code they are: {fields}\n{data_name} = lesson").rstrip(";")
+    return [_locked(v4.new_markdown_cell(heading), sheet, "title"), _locked(v4.new_code_cell(source), sheet, "question")]
+
+
+def _locked(cell: NotebookNode, sheet: Sheet, suffix: str) -> NotebookNode:
+    cell.id = f"{sheet['id']}-{suffix}"
+    cell.metadata.nbgrader = NotebookNode(
+        grade=False, grade_id=cell.id, locked=True, schema_version=3, solution=False, task=False
+    )
+    return cell
+
+
+def _blank(source: str, sheet: Sheet) -> str:
+    lines = "\n".join(f"{part['name']} = ...  # {part['note']}" for part in sheet["parts"])
+
+    def blank_region(region: re.Match[str]) -> str:
+        inside_function = region[1] and "function" in sheet
+        return f"{region[1]}return ...  # your code goes here" if inside_function else lines
+
+    return SOLUTION.sub(blank_region, source) if SOLUTION.search(source) else lines

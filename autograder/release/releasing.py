@@ -1,0 +1,85 @@
+"""Releasing an assignment. Everything is built and checked in memory first, so a refusal changes nothing."""
+
+from dataclasses import dataclass
+
+import nbformat
+
+from autograder.blueprint import Blueprint
+from autograder.course import Course
+from autograder.errors import CourseError
+from autograder.files import Files, digest, replace_folder, write_file
+from autograder.grade.job import job_for
+from autograder.gradebook.connection import opened
+from autograder.gradebook.structure import update_structure
+from autograder.outcome import Summary
+from autograder.release.exercises import Numbers, lesson_sheets, stamp_of, student_key
+from autograder.release.handouts import one_file_edition, zipped
+from autograder.release.leaks import check_for_copies, markers_of
+from autograder.release.lesson_layout import is_check
+from autograder.release.student_copy import read_master, student_copy
+from autograder.release.trial import try_out
+from autograder.students_half import students_half
+from course_lib.exercises.authoring.catalogue import prefer_course
+
+
+@dataclass
+class Edition:
+    blueprint: Blueprint
+    numbers: Numbers
+    notebooks: Files
+    beside: Files  # the data files and the students' half of course_lib
+
+
+def build_edition(course: Course, assignment: str, with_solutions: bool = False) -> Edition:
+    prefer_course(course.root)
+    masters = {path: read_master(path) for path in sorted(course.folder("source", assignment).glob("[!.]*.ipynb"))}
+    cells = [cell for master in masters.values() for cell in master.cells]
+    sheets, numbers = lesson_sheets(course, assignment) if any(map(is_check, cells)) else ({}, {})
+    copies = {path.stem: student_copy(course, path, master, sheets) for path, master in masters.items()}
+
+    slots = {name: copy.slots for name, copy in copies.items()}
+    blueprint = Blueprint(assignment, slots, {}, stamp_of(course), exam=assignment in course.settings.exams)
+    for notebook, slot in blueprint.slots():
+        if slot.role == "answer" and slot.exercise:
+            if slot.exercise in blueprint.sheets:
+                raise CourseError(f"cell {slot.grade_id} of {notebook} is also in another notebook. Is one a copy?")
+            sheet = blueprint.sheets[slot.exercise] = sheets[slot.exercise]
+            if "function" in sheet:
+                sheet["variants"][0]["solution"] += f"\n\n```python\n{slot.model}\n```"
+    blueprint.digest = digest({}, blueprint.to_data())
+
+    beside = course.source_files(assignment)
+    check_for_copies(blueprint, beside, markers_of(course))
+    if any("course_lib" in cell.source for cell in cells if cell.cell_type == "code"):
+        beside |= students_half(assignment, student_key(course, blueprint, with_solutions))
+    notebooks = {f"{name}.ipynb": (nbformat.writes(copy.notebook) + "\n").encode() for name, copy in copies.items()}
+    return Edition(blueprint, numbers, notebooks, beside)
+
+
+def release(course: Course, assignment: str) -> Summary:
+    for exam in course.settings.exams:
+        if exam not in course.assignments() and assignment.startswith(exam[:2]):  # a misspelt name would ship a key
+            raise CourseError(f"c.TreeCourse.exams names {exam!r}, which is not an assignment. Is it {assignment}?")
+    with opened(course) as db:
+        try:
+            edition = build_edition(course, assignment)
+            blueprint = edition.blueprint
+            if blueprint.marked() or blueprint.sheets:
+                try_out(job_for(course, blueprint, ours=True))
+            notices = update_structure(course, db, blueprint)
+        except CourseError as error:
+            db.rollback()
+            return Summary(problems=[f"{assignment} was not released: {error}"])
+        db.flush()
+        course.store.write("numbers", assignment, edition.numbers)
+        course.store.write("blueprints", assignment, blueprint.to_data())
+        db.commit()
+        files = edition.notebooks | edition.beside
+        replace_folder(course.folder("release", assignment), files)
+        handouts = course.root / "handouts"
+        write_file(handouts / f"{assignment}.zip", zipped(files, assignment))
+        one_file = {name: one_file_edition(data, edition.beside) for name, data in edition.notebooks.items()}
+        replace_folder(handouts / "one-file" / assignment, one_file)
+    what = "an exam, with no key" if blueprint.exam else f"{len(blueprint.sheets)} self-checked exercises"
+    details = f" ({blueprint.max_score:g} points; {what})" if blueprint.sheets else ""
+    return Summary([f"{assignment} is released{details}. Hand out handouts/{assignment}.zip"], notices)

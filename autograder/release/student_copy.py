@@ -1,0 +1,103 @@
+"""Making the student's notebook from a master, with nbgrader's own steps."""
+
+import contextlib
+import copy
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader import preprocessors, utils
+from nbgrader.converters import GenerateAssignment
+from nbgrader.nbgraderformat import MetadataValidator
+from traitlets.utils.importstring import import_item
+
+from autograder.blueprint import NAME_CELL, NAME_VARIABLE, Slot
+from autograder.course import Course
+from autograder.errors import CourseError
+from autograder.release.leaks import check_markers, markers_of
+from autograder.release.lesson_layout import Layout, grade_id, lay_out
+from course_lib.checking.sheet import Sheet
+
+_QUIET = logging.Logger("release", logging.CRITICAL)  # every fault is raised, and reported once
+
+
+@dataclass
+class StudentCopy:
+    notebook: NotebookNode
+    slots: list[Slot]
+
+
+def read_master(path: Path) -> NotebookNode:
+    try:
+        notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+        validator = MetadataValidator()
+        validator.log = _QUIET
+        validator.validate_nb(notebook)
+    except Exception as error:
+        raise CourseError(f"{path.name} is not a valid nbgrader notebook: {str(error).splitlines()[0]}") from error
+    if notebook.metadata.get("kernelspec", {}).get("language", "python") != "python":
+        raise CourseError(f"{path.name} is not a Python notebook")
+    return notebook
+
+
+def student_copy(course: Course, path: Path, notebook: NotebookNode, sheets: dict[str, Sheet]) -> StudentCopy:
+    markers = markers_of(course)
+    check_markers(notebook, markers)
+    layout = lay_out(notebook, sheets) if sheets else Layout()
+    notebook.metadata.pop("widgets", None)  # saved widget state can hold the model answers' output
+    resources = {
+        "metadata": {"path": str(path.parent)},
+        "nbgrader": {"assignment": path.parent.name, "notebook": path.stem, "db_url": course.directory.db_url},
+    }
+    models: dict[str, str] = {}
+    graded: list[NotebookNode] = []
+    for step in GenerateAssignment(coursedir=course.directory, config=course.config).preprocessors:
+        step = import_item(step) if isinstance(step, str) else step
+        if issubclass(step, preprocessors.SaveCells):  # the gradebook is written later, once all is known to be well
+            graded = copy.deepcopy(notebook.cells)
+            continue
+        if issubclass(step, preprocessors.ClearSolutions):
+            models = {grade_id(cell): cell.source for cell in notebook.cells if utils.is_solution(cell)}
+        try:
+            with contextlib.chdir(course.root):
+                notebook, resources = step(config=course.config, log=_QUIET)(notebook, resources)
+        except Exception as error:
+            raise CourseError(f"nbgrader's {step.__name__} refused {path.name}: {error}") from error
+        if issubclass(step, preprocessors.ClearSolutions):
+            _put_in_blanks(notebook, layout)
+    if len(graded) != len(notebook.cells):
+        raise CourseError("GenerateAssignment.preprocessors must hold SaveCells, and add or remove no cell after it")
+
+    slots = []
+    for released, whole in zip(notebook.cells, graded, strict=True):
+        lines = models.get(grade_id(whole), whole.source).split("\n")
+        model = "\n".join(line for line in lines if not any(marker in line for marker in markers["solution"]))
+        slots.append(_slot(released, whole, model.strip("\n"), layout, sheets))
+    return StudentCopy(notebook, slots)
+
+
+def _put_in_blanks(notebook: NotebookNode, layout: Layout) -> None:
+    for cell in notebook.cells:
+        cell.source = layout.blanks.get(grade_id(cell), cell.source)
+        if "attachments" in cell:  # a picture may have been part of the model answer
+            cell.attachments = {name: data for name, data in cell.attachments.items() if name in cell.source}
+
+
+def _slot(released: NotebookNode, whole: NotebookNode, model: str, layout: Layout, sheets: dict[str, Sheet]) -> Slot:
+    name = grade_id(whole)
+    exercise = layout.exercises.get(name, "")
+    names = [part["name"] for part in sheets[exercise]["parts"]] if exercise else []
+    slot = Slot(
+        role="free", kind=whole.cell_type, cell_id=whole.get("id", ""), grade_id=name, released=released.source,
+        graded=whole.source, model=model, metadata=whole.metadata, attachments=released.get("attachments", {}),
+        exercise=exercise, names=[NAME_VARIABLE] if name == NAME_CELL else names,
+    )  # fmt: skip
+    if utils.is_solution(whole):
+        slot.role = "answer"
+    elif utils.is_grade(whole) or exercise:
+        slot.role = "test"
+    elif utils.is_locked(whole) or utils.is_task(whole):
+        slot.role = "locked"
+    return slot

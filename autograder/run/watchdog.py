@@ -1,0 +1,86 @@
+"""Watching a student's process from outside, and killing it when it passes a limit."""
+
+import contextlib
+import os
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import psutil
+
+from autograder.run.steps import Limits
+
+INTERVAL = 0.1
+GRACE = 2.0  # after its own time limit, the process gets this long to stop by itself
+MAX_FILES = 10_000
+
+
+class Watchdog(threading.Thread):
+    def __init__(self, pid: int, kill: Callable[[], None], scratch: Path, given_bytes: int, limits: Limits) -> None:
+        super().__init__(daemon=True)
+        self.pid, self.kill, self.scratch, self.limits = pid, kill, scratch, limits
+        self.disk_limit = given_bytes + limits.disk_mb * 2**20
+        self.reason = ""
+        self.done = threading.Event()
+        self.allow(120)  # to start
+
+    def allow(self, seconds: float) -> None:
+        self.deadline = time.monotonic() + seconds + GRACE
+
+    def run(self) -> None:
+        while not self.done.wait(INTERVAL):
+            if reason := self._offence():
+                self.reason = reason
+                self.kill()
+                return
+
+    def _offence(self) -> str:
+        if time.monotonic() > self.deadline:
+            return "it ran past the time limit"
+        tasks = memory = 0
+        open_files: dict[int, int] = {}
+        for process in self._family():
+            with contextlib.suppress(psutil.Error, OSError):
+                if process.pid == self.pid and process.status() == psutil.STATUS_ZOMBIE:
+                    return "it ended the Python process"
+                tasks += process.num_threads()
+                if process.pid != self.pid:  # whose own memory the kernel limits
+                    memory += process.memory_full_info().uss
+                for link in Path(f"/proc/{process.pid}/fd").glob("*"):
+                    if (file := link.stat()).st_nlink == 0:  # deleted, but still taking space
+                        open_files[file.st_ino] = file.st_size
+        if tasks > self.limits.tasks:
+            return "it started too many processes"
+        if memory > self.limits.memory_mb * 2**20:
+            return "it used too much memory"
+        if self._bytes_in_scratch() + sum(open_files.values()) > self.disk_limit:
+            return "it wrote too much to disk"
+        return ""
+
+    def _family(self) -> list[psutil.Process]:
+        if not hasattr(os, "getpgid"):
+            return []
+        family = []
+        for pid in psutil.pids():
+            with contextlib.suppress(psutil.Error, OSError):
+                if os.getpgid(pid) == self.pid:
+                    family.append(psutil.Process(pid))
+        return family
+
+    def _bytes_in_scratch(self) -> float:
+        size = count = 0
+        folders = [self.scratch]
+        for folder in folders:
+            try:
+                for entry in os.scandir(folder):
+                    count += 1
+                    size += entry.stat(follow_symlinks=False).st_size
+                    folders += [Path(entry.path)] if entry.is_dir(follow_symlinks=False) else []
+                    if count > MAX_FILES:
+                        return float("inf")
+            except FileNotFoundError:
+                continue
+            except OSError:
+                return float("inf")  # a folder that cannot be measured could hide anything
+        return size

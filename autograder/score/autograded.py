@@ -1,0 +1,71 @@
+"""The notebook that Formgrader shows. Whatever a student wrote or printed stays text in it."""
+
+import re
+from typing import Any
+
+from autograder.files import as_json
+from autograder.rebuild.assembling import Cell, Rebuilt
+from autograder.run.steps import Reply
+from autograder.score.planning import Evidence
+from autograder.score.results import CellResult
+
+BASE64 = re.compile(r"[A-Za-z0-9+/=\n]*")
+PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif")
+KERNEL = {"kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"}}
+
+
+def defused(text: str) -> str:
+    """Formgrader passes HTML through. A zero-width space after `<` stops a tag and changes nothing to the eye."""
+    return re.sub(r"<(?=[A-Za-z/!?])", "<\u200b", text)
+
+
+def autograded_notebook(rebuilt: Rebuilt, evidence: Evidence, results: dict[str, CellResult]) -> bytes:
+    cells = []
+    for cell in rebuilt.cells:
+        result = results.get(cell.slot.grade_id, {}) if cell.slot else {}
+        cells.append(_cell(cell, evidence.cells.get(cell, {}), result))
+        if cell.slot and cell.slot.by_hand and cell.slot.role == "answer" and cell.kind != "code":
+            guide = f"**For the marker**\n\n{cell.slot.model}".replace("\n", "\n> ")
+            cells.append({"cell_type": "markdown", "metadata": {}, "source": f"> {guide}"})
+    for number, each in enumerate(cells):
+        each["id"] = f"cell-{number}"
+    return as_json({"cells": cells, "metadata": KERNEL, "nbformat": 4, "nbformat_minor": 5})
+
+
+def _cell(cell: Cell, reply: Reply, result: CellResult) -> dict[str, Any]:
+    metadata = cell.slot.metadata if cell.slot else {}
+    if cell.kind != "code":
+        as_released = cell.slot is not None and cell.source == cell.slot.graded
+        source = cell.source if as_released else defused(cell.source)
+        return {"cell_type": "markdown", "metadata": metadata, "source": source, "attachments": _pictures(cell)}
+
+    lines = [f"{p['name']}: {p['outcome']}. {p['message']}\n".replace("**", "") for p in result.get("parts", [])]
+    outputs: list[dict[str, Any]] = []
+    if text := "".join(lines) or str(reply.get("text", "")):
+        outputs.append({"output_type": "stream", "name": "stdout", "text": text})
+    pictures = reply.get("pictures")
+    for picture in pictures if isinstance(pictures, list) else []:
+        if isinstance(picture, str) and BASE64.fullmatch(picture):
+            outputs.append({"output_type": "display_data", "metadata": {}, "data": {"image/png": picture}})
+    if "raised" in reply:
+        name, message = str(reply["raised"]), str(reply.get("message", ""))
+        outputs.append({"output_type": "error", "ename": name, "evalue": message, "traceback": [f"{name}: {message}"]})
+    for output in outputs:
+        if "text" in output:
+            output["text"] = output["text"].encode(errors="replace").decode()
+    return {
+        "cell_type": "code",
+        "metadata": metadata,
+        "source": cell.source,
+        "outputs": outputs,
+        "execution_count": None,
+    }
+
+
+def _pictures(cell: Cell) -> dict[str, Any]:
+    return {
+        name: {kind: bundle[kind]}
+        for name, bundle in cell.attachments.items()
+        for kind in PICTURE_TYPES
+        if isinstance(bundle, dict) and isinstance(bundle.get(kind), str) and BASE64.fullmatch(bundle[kind])
+    }

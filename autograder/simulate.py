@@ -1,0 +1,130 @@
+"""A made-up class, for trying the course out: right, mistaken, unfinished and damaged work."""
+
+import json
+import shutil
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+from sqlalchemy.orm import Session
+
+from autograder.blueprint import Blueprint, Slot
+from autograder.course import Course
+from autograder.errors import CourseError
+from autograder.files import Files, replace_folder
+from autograder.filling import filled_notebook, notebook_cell
+from autograder.gradebook.connection import opened
+from autograder.gradebook.recording import Recorder
+from autograder.outcome import Summary, progress
+from course_lib.checking.sheet import variant_number
+
+DAMAGED_SHARE = 0.2
+Cells = list[dict[str, Any]]
+
+
+def simulated_students(course: Course, assignment: str) -> set[str]:
+    return set(course.store.read("simulated", assignment, []))
+
+
+def real_or_simulated(course: Course, assignment: str, students: list[str]) -> list[str]:
+    """The real students, if there are any."""
+    simulated = simulated_students(course, assignment)
+    return [student for student in students if student not in simulated] or students
+
+
+def remove_simulated(course: Course, db: Session, assignment: str) -> int:
+    students = simulated_students(course, assignment)
+    recorder = Recorder(db, assignment)
+    for student in students:
+        recorder.remove(student)
+        for step in ("submitted", "autograded", "feedback"):
+            folder = course.folder(step, assignment, student)
+            shutil.rmtree(folder, ignore_errors=True)
+            if folder.parent.exists() and not any(folder.parent.iterdir()):
+                folder.parent.rmdir()
+    db.commit()
+    course.store.write("simulated", assignment, [])
+    return len(students)
+
+
+def simulate(course: Course, assignment: str, count: int, seed: int = 0, damaged: float = DAMAGED_SHARE) -> Summary:
+    with opened(course) as db:
+        blueprint = Blueprint.load(course.store, assignment)
+        if count and set(course.students(assignment)) - simulated_students(course, assignment):
+            raise CourseError(f"{assignment} has real submissions. Simulate in another folder: treecourse demo")
+        remove_simulated(course, db, assignment)
+        students = [f"simulated-{number:03}" for number in range(1, count + 1)]
+        course.store.write("simulated", assignment, students)
+        for student in progress(students, f"Simulating {assignment}"):
+            files = simulated_work(blueprint, student, Random(f"{seed}/{assignment}/{student}"), damaged)
+            replace_folder(course.folder("submitted", assignment, student), files)
+    return Summary([f"{assignment}: {count} simulated students have handed in."])
+
+
+def simulated_work(blueprint: Blueprint, student: str, random: Random, damaged: float) -> Files:
+    skill, stamina = random.betavariate(5, 2), random.choice([1, 1, 1, random.uniform(0.5, 1)])
+    questions = [slot for _, slot in blueprint.slots() if slot.role == "answer"]
+    reached = {id(slot) for slot in questions[: round(stamina * len(questions))]}
+
+    def answer(slot: Slot) -> str:
+        return _answer(blueprint, slot, student, skill, random) if id(slot) in reached else slot.released
+
+    files = {}
+    for name, slots in blueprint.notebooks.items():
+        notebook = filled_notebook(slots, student, answer)
+        cells = notebook["cells"]
+        sums = f"# checking my arithmetic\n{random.randint(2, 999)} / {random.randint(2, 99)}"
+        cells.insert(random.randrange(len(cells)) + 1, notebook_cell("code", sums, "scratch"))
+        if random.random() < damaged:
+            random.choice(DAMAGE)(cells, random)
+            name += random.choice(["", "", " (1)"])
+        files[f"{name}.ipynb"] = json.dumps(notebook, indent=1).encode()
+    return files
+
+
+def _answer(blueprint: Blueprint, slot: Slot, student: str, skill: float, random: Random) -> str:
+    if slot.kind != "code":
+        return slot.model.strip().split("\n\n")[0] if random.random() < 0.9 else slot.released
+    code = f"# {student}\n{slot.model}"
+    if random.random() < skill:
+        return code
+    if not slot.exercise:
+        return slot.released
+    sheet = blueprint.sheets[slot.exercise]
+    variant = sheet["variants"][variant_number(sheet, blueprint.stamp, student)]
+    slips = list(random.choice(list(variant["mistaken_code"].values())).values())
+    if not slips:
+        return slot.released
+    # Mistakes are declared likeliest first.
+    (slip,) = random.choices(slips, weights=[0.5**place for place in range(len(slips))])
+    return slip if "function" in sheet else f"{code}\n{slip}"
+
+
+def _with_role(cells: Cells, role: str, random: Random) -> int:
+    places = [place for place, cell in enumerate(cells) if cell["metadata"].get("nbgrader", {}).get(role)]
+    return random.choice(places or [0])
+
+
+def _copy_an_answer(cells: Cells, random: Random) -> None:
+    place = _with_role(cells, "solution", random)
+    cells.insert(place + 1, cells[place] | {"id": "copy"})
+
+
+def _delete_a_locked_cell(cells: Cells, random: Random) -> None:
+    del cells[_with_role(cells, "locked", random)]
+
+
+def _move_an_answer(cells: Cells, random: Random) -> None:
+    cells.append(cells.pop(_with_role(cells, "solution", random)))
+
+
+def _lose_the_metadata(cells: Cells, random: Random) -> None:
+    cells[:] = [cell | {"metadata": {}, "id": f"new-{place}"} for place, cell in enumerate(cells)]
+
+
+DAMAGE: list[Callable[[Cells, Random], None]] = [
+    _copy_an_answer,
+    _delete_a_locked_cell,
+    _move_an_answer,
+    _lose_the_metadata,
+]
