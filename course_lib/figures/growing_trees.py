@@ -67,7 +67,7 @@ def leaf_size_rule(x: np.ndarray, y: np.ndarray) -> Figure:
     picture, row = panels(2, height=3.0, sharey=True)
     for min_leaf, axes in enumerate(row, start=1):
         q = _fit_and_plot(axes, x, y, max_depth=1, min_samples_leaf=min_leaf)
-        axes.set(title=f"min_leaf = {min_leaf}: total Q = {q:g}", xlabel="x")
+        axes.set(title=f"One cut, min_leaf = {min_leaf}: total Q = {q:g}", xlabel="x")
     row[0].set_ylabel("y")
     return picture
 

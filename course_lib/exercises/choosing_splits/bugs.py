@@ -73,6 +73,11 @@ def highest_score(X: np.ndarray, y: np.ndarray) -> Any:
     return max(cuts, key=lambda cut: sum(map(_q, cuts[cut])), default=None)
 
 
+def empty_child_allowed(X: np.ndarray, y: np.ndarray) -> Any:
+    cuts = {(j, t): (y[x <= t], y[x > t]) for j, x in enumerate(X.T) for t in np.unique(x)}
+    return min(cuts, key=lambda cut: sum(_q(child) for child in cuts[cut] if len(child)))
+
+
 def must_improve(X: np.ndarray, y: np.ndarray) -> Any:
     scores = {cut: sum(map(_q, children)) for cut, children in _cuts(X, y).items()}
     return min((cut for cut in scores if scores[cut] < _q(y)), key=lambda cut: scores[cut], default=None)

@@ -101,7 +101,8 @@ def gain_part(name: str, impurity: Impurity, note: str, *more: Mistake) -> Part:
 
     return Part(
         name, Number(), lambda g: gain(impurity, both(g)),
-        "Add the children's counts to get the parent. Take the children's weighted impurity from the parent's.",
+        "Add the children's counts to get the parent. Take the children's weighted impurity from the parent's. "
+        "Rounding either one first can spoil the last digit.",
         [
             Mistake("what_is_left", "That is the impurity that the split leaves. How much did it remove?",
                     lambda g: weighted(impurity, both(g))),

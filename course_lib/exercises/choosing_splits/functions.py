@@ -194,8 +194,11 @@ write_best_split = FunctionExercise(
         Mistake("highest_score", "It keeps the highest score. The best split has the lowest.", bugs.highest_score),
         Mistake("must_improve", "It returns `None` when no cut lowers Q. Start the best score at `np.inf`.",
                 bugs.must_improve),
+        Mistake("empty_child_allowed", "It tries a column's largest value, which leaves the False side empty.",
+                bugs.empty_child_allowed),
     ],
-    step="Print every (feature, threshold, score) that your loops try, and compare with a table made by hand.",
+    step="Print every (feature, threshold, score) that your loops try, and compare with a table made by hand. "
+    "No threshold should leave a side empty.",
     hints=[
         "Use two loops, over columns and over that column's candidates, and remember the lowest score so far.",
         "`X[:, j]` is column j, and there are `X.shape[1]` columns. `np.unique` gives a column's sorted values.",

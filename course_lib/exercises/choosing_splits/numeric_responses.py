@@ -1,6 +1,6 @@
 """What the questions on thresholds and on the fall in Q share: arithmetic, mistakes and worked steps."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -36,6 +36,11 @@ def fall(summary: Summary) -> float:
     """The Q of a parent in which every row stands at its child's mean, which is all that a split removes."""
     left_size, left_mean, right_size, right_mean = summary
     return sum_of_squares([left_mean] * left_size + [right_mean] * right_size)
+
+
+def decimals(values: Iterable[float]) -> list[str]:
+    """For a column whose best entry is wanted: fractions with different denominators are hard to compare."""
+    return [num(round(float(value), 3)) for value in values]
 
 
 def fall_steps(summary: Summary) -> str:

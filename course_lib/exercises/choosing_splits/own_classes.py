@@ -122,7 +122,7 @@ def _features_solution(given: Given) -> str:
         "Test": [f"`{test}`" for test in tests],
         "True side: Yes, No": [listed(left) for left, _ in tests.values()],
         "False side: Yes, No": [listed(right) for _, right in tests.values()],
-        "Weighted Gini": [labels.weighted(gini, children) for children in tests.values()],
+        "Weighted Gini": numeric.decimals(labels.weighted(gini, children) for children in tests.values()),
     }
     return (
         f"Each feature has two gaps.{table(columns)}The lowest is {final(_winning_test(given))}. "

@@ -69,7 +69,9 @@ def _cut_solution(given: Given) -> str:
     steps: Data = {"t": cuts, "From sizes and means": map(numeric.fall_steps, summaries)}
     return (
         f"The parent holds {numeric.q_steps(given.y)}. Try each gap."
-        + table({**steps, "Fall": sum_of_squares(given.y) - scores, "Score": scores})
+        + table(
+            {**steps, "Fall": numeric.decimals(sum_of_squares(given.y) - scores), "Score": numeric.decimals(scores)}
+        )
         + f"The largest fall is {final(_best_fall(given))}, at t = {final(_best_cuts(given)[0].threshold)}."
     )
 
@@ -148,7 +150,7 @@ def _categories_solution(given: Given) -> str:
     return (
         "Sort the categories by mean and try the three cuts along that order. A child's mean is its total (rows × "
         "mean, added over its categories) divided by its rows."
-        + table({**steps, "Fall": map(numeric.fall, summaries)})
+        + table({**steps, "Fall": numeric.decimals(map(numeric.fall, summaries))})
         + f"The best low group is {final(group)}, with a fall of {final(numeric.fall(summary))}."
     )
 

@@ -147,11 +147,11 @@ GREEDY_DEPTH = Exercise(
              "Score all four cuts at the root, take the best, and repeat in any child that is not pure.", [
             Mistake("balanced_tree", "A balanced tree has that depth, but greed picks its root by score alone.",
                     lambda g: int(np.ceil(np.log2(count_leaves(_grown(g)))))),
-            Mistake("subtree_only", "That is also the depth below the root's deeper child. Start from the root.",
+            Mistake("subtree_only", "That is the depth below the root's deeper child. Start from the root.",
                     lambda g: depth(_grown(g)) - 1),
             Mistake("counts_nodes", "That counts the nodes on the longest path. Depth counts its edges.",
                     lambda g: depth(_grown(g)) + 1),
-            Mistake("counts_leaves", "That is also the number of leaves.", lambda g: count_leaves(_grown(g))),
+            Mistake("counts_leaves", "That is the number of leaves.", lambda g: count_leaves(_grown(g))),
             Mistake("shortest_path", "That is the shortest path to a leaf. Depth is the longest.",
                     lambda g: min(_leaf_depths(_grown(g)))),
         ]),
@@ -227,6 +227,7 @@ MOST_LEAVES = Exercise(
         Part("most_leaves_8", Count(), lambda g: min(2**g.max_depth, g.rows // 8), "Work out both limits.", [
             slip("ignores_rows", "Are there enough rows to give that many leaves 8 each?", 2**4),
             slip("rounds_up", "That rounds up, which leaves one leaf short of rows.", 100 // 8 + 1),
+            slip("not_rounded", "There is no such thing as part of a leaf. How many can be filled?", 100 / 8),
             slip("power_of_two", "The count need not be a power of two: some paths can stop early.", 2**3),
         ]),
     ],
@@ -330,6 +331,8 @@ LOG_RESPONSE = Exercise(
     f"apart. The logarithms are 0, 1, 2, 3:{score_table(g.x, np.log10(g.y).tolist())}Now {final(2.5)} wins.",
 )  # fmt: skip
 
+AS_A_SHARE = "That is a percentage. Give a share between 0 and 1."
+
 RARE_CLASS = Exercise(
     id="rare_class",
     title="Is that accuracy any good?",
@@ -344,16 +347,19 @@ RARE_CLASS = Exercise(
 Find the tree's accuracy (`screen_accuracy`), and the accuracy on the same claims of a tree that is a lone leaf
 (`lone_leaf_accuracy`). Give each as a share between 0 and 1, to three decimals.""",
     parts=[
-        Part("screen_accuracy", Number(), lambda g: (g.caught + g.cleared) / 500, "Add up the diagonal.", [
+        Part("screen_accuracy", Number(), lambda g: (g.caught + g.cleared) / 500,
+             "Add up the diagonal, and divide by the number of claims.", [
             slip("error_rate", "That is the share that the tree gets wrong.", 46 / 500),
             slip("recall", "That is the recall for Fraud. Accuracy covers both classes.", 12 / 40),
             slip("one_cell", "That counts only the honest claims that it gets right.", 442 / 500),
+            slip("percentage", AS_A_SHARE, 454 / 5),
         ]),
         Part("lone_leaf_accuracy", Number(), lambda g: (g.accused + g.cleared) / 500,
              "Decide what a lone leaf predicts, then count the claims that really are of that class.", [
             slip("column_total", "That is the share predicted Honest. Actual classes are in the rows.", 470 / 500),
             slip("coin_toss", "A lone leaf does not guess: it always predicts the majority class.", 0.5),
             slip("one_cell", "A lone leaf is right about every honest claim, even those the tree accused.", 442 / 500),
+            slip("percentage", AS_A_SHARE, 460 / 5),
         ]),
     ],
     hints=[

@@ -44,7 +44,8 @@ def _grow_solution(g: Given) -> str:
     text = f"Score each cut at the root by the total Q of its two sides.{score_table(g.x, g.y)}"
     text += f"The lowest is at {final(best_cut(g.x, g.y).threshold)}. "
     for side, (x, y) in zip(["True", "False"], _children(g), strict=True):
-        text += f"The {side} child holds {listed(y)}.{score_table(x, y)}It cuts at {num(best_cut(x, y).threshold)}. "
+        search = f"{score_table(x, y)}It cuts" if len(y) > 2 else " Its only cut is"
+        text += f"The {side} child holds {listed(y)}.{search} at {num(best_cut(x, y).threshold)}. "
     return text + f"That is depth 2, so each leaf now predicts its mean: {final(fitted(g.x, g.y, 2))}."
 
 

@@ -181,8 +181,8 @@ def _confusion_solution(g: Given) -> str:
     hits, actual, predicted = _tallies(g)
     return (
         f"{hits} birds are rightly called {g.species}. The row shows that {actual} really are, so recall is "
-        f"{hits} / {actual} = {final(_recall(g))}. The column shows that {predicted} were called so, and precision "
-        f"is {hits} / {predicted} = {final(_precision(g))}."
+        f"{hits} out of {actual}, or {final(_recall(g))}. The column shows that {predicted} were called so, and "
+        f"precision is {hits} out of {predicted}, or {final(_precision(g))}."
     )
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.exercises.authoring import table
+from course_lib.exercises.authoring import num, table
 from course_lib.reference.growing import grow, predict
 from course_lib.reference.splits import Candidate, best_splits, split_scores
 from course_lib.tree import Tree
@@ -33,4 +33,5 @@ def fitted(x: Sequence[float], y: Sequence[Any], max_depth: int) -> list[Any]:
 
 def score_table(x: Sequence[float], y: Sequence[Any], min_leaf: int = 1) -> str:
     thresholds, scores = split_scores(x, y, criterion_for(y), min_leaf)
-    return table({"Threshold": thresholds, "Score": scores}, sideways=True)
+    # Decimals, because fractions with different denominators are hard to compare.
+    return table({"Threshold": thresholds, "Score": [num(round(float(score), 3)) for score in scores]}, sideways=True)

@@ -112,6 +112,7 @@ more.
 
 - Return a `Leaf` if all of `y` is the same, if `max_depth` is 0, or if no cut leaves `min_leaf` rows on each side.
 - A leaf predicts the mean of numbers, or the most frequent label. Tied labels go to the first in sorted order.
+  `isinstance(y[0], str)` is True for labels and False for numbers.
 - Otherwise split at the best allowed cut, even if it gains nothing. Call `find_split(X, y, min_leaf)` to get it.
 
 You may use your own split search instead (Q for numbers, Gini for labels), with any choice among tied cuts.""",
@@ -140,7 +141,7 @@ You may use your own split search instead (Q for numbers, Gini for labels), with
     ],
     step="Check the three reasons to stop, then that each child gets its own rows of both `X` and `y`.",
     hints=[
-        "Deal with the stopping rules first. `isinstance(y[0], str)` tells labels from numbers.",
+        "Deal with the stopping rules first. `find_split` returns `None` when no cut is allowed.",
         "`np.unique(y, return_counts=True)` gives the sorted labels and their counts, and `argmax` finds the first "
         "of the largest counts.",
         "Make a mask from the cut. Each side of your `Split` is a call of `grow`, on that side's rows of `X` and `y`, "

@@ -53,6 +53,19 @@ def test_answers_worked_by_hand(exercise, name, answer):
     assert check_part(LESSON, exercise, name, answer).outcome is Outcome.RIGHT
 
 
+@pytest.mark.parametrize(
+    ("exercise", "name", "answer"),
+    [
+        ("most_leaves", "most_leaves_8", 12.5),
+        ("rare_class", "screen_accuracy", 90.8),
+        ("rare_class", "lone_leaf_accuracy", 92),
+    ],
+)
+def test_right_arithmetic_in_the_wrong_form_is_diagnosed(exercise, name, answer):
+    verdict = check_part(LESSON, exercise, name, answer)
+    assert verdict.outcome is Outcome.WRONG and verdict.mistakes
+
+
 def predict_by_recursion(tree, X):
     def follow(node, row):
         if isinstance(node, Leaf):
