@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from sklearn.ensemble import RandomForestRegressor
 
 from course_lib.explorers.controls import Slider, explorer
-from course_lib.figures.canvas import BLUE, GREEN, GREY, ORANGE, panels
+from course_lib.figures.canvas import BLUE, GREY, ORANGE, RED, panels
 from course_lib.figures.forests import NOISE, bike_days, plot_truth, temperature_grid
 
 SIZES = [1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 75, 100, 150, 200]
@@ -55,8 +55,8 @@ def add_trees(trees: int, leaf_size: int) -> Figure:
     left.legend(loc="upper left")
 
     across = np.log10(np.arange(1, trees + 1))  # a logarithmic axis is slow to draw
-    right.plot(across, growth.test_error[:trees], "o-", color=BLUE, markevery=[-1], label="test")
-    right.plot(across, growth.training_error[:trees], "s--", color=GREEN, markevery=[-1], label="training")
+    right.plot(across, growth.test_error[:trees], "s-", color=RED, markevery=[-1], label="test")
+    right.plot(across, growth.training_error[:trees], "o--", color=BLUE, markevery=[-1], label="training")
     right.axhline(NOISE**2, color=GREY, linestyle=":", label="noise alone")
     right.set_xticks([0, 1, 2], ["1", "10", "100"])
     right.set(xlim=(-0.08, 2.4), ylim=(0, 480), yticks=[0, 100, 200, 300, 400])

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from course_lib.answers import Choice, Count, Given, Label, ListOf, Number
-from course_lib.exercises.authoring import Exercise, Mistake, Part, final, listed, num, table
+from course_lib.exercises.authoring import AnyOf, Exercise, Mistake, Part, final, listed, num, table
 from course_lib.exercises.forests.mistakes import variance_mistakes
 from course_lib.reference import forests
 from course_lib.reference.impurity import mean
@@ -81,6 +81,11 @@ def _different_rows(given: Given) -> float:
     return given.n * (1 - forests.chance_left_out(given.n))
 
 
+def _different_rows_as_worked(given: Given) -> AnyOf:
+    """The question allows the chance to three decimals, so carrying that forward is right too."""
+    return AnyOf(_different_rows(given), round(given.n * (1 - round(forests.chance_left_out(given.n), 3)), 3))
+
+
 left_out = Exercise(
     id="left_out",
     title="The chance of being left out",
@@ -99,7 +104,8 @@ left_out = Exercise(
                     lambda g: 1 - forests.chance_left_out(g.n)),
             Mistake("always_drawn", "That is the chance that every draw picks the row.", lambda g: g.n**-g.n),
         ]),
-        Part("different_rows", Number(), _different_rows, "Each row has the same chance of being in the sample.", [
+        Part("different_rows", Number(), _different_rows_as_worked,
+             "Each row has the same chance of being in the sample. Round only at the end.", [
             Mistake("rows_missed", "That is the average number of rows left out.",
                     lambda g: g.n * forests.chance_left_out(g.n)),
             Mistake("share", "That is a share of the rows. The question asks how many.",
@@ -165,9 +171,9 @@ bag_by_hand = Exercise(
            "A threshold lies midway between neighbouring values of x in that sample, so it can differ between stumps.",
            "Send the new x down each stump, and take the mean of the responses in the leaf that it reaches."],
     solution=lambda g: (
-        "- Sample 1 has responses 3, 3, 6, 22. The best cut is x ≤ 6 (total Q 6), and 5.5 goes left, to 3, 3, 6.\n"
-        "- Sample 2 has 3, 16, 16, 22. The best cut is x ≤ 4 (total Q 24), and 5.5 goes right, to 16, 16, 22.\n"
-        "- Sample 3 has 6, 6, 16, 22. The best cut is x ≤ 5 (total Q 18), and 5.5 goes right, to 16, 22.\n\n"
+        "- Sample 1 has responses 3, 3, 6, 22. The best cut is x ≤ 6 (total Q 6), and 5.5 lands with 3, 3, 6.\n"
+        "- Sample 2 has 3, 16, 16, 22. The best cut is x ≤ 4 (total Q 24), and 5.5 lands with 16, 16, 22.\n"
+        "- Sample 3 has 6, 6, 16, 22. The best cut is x ≤ 5 (total Q 18), and 5.5 lands with 16, 22.\n\n"
         f"Those leaves' means are {final(_stump_answers(g, g.samples))}, and the bagged prediction is their mean, "
         f"{final(mean(_stump_answers(g, g.samples)))}."
     ),

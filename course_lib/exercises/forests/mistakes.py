@@ -23,6 +23,12 @@ def error_of_single_trees(y: np.ndarray, samples: np.ndarray, predictions: np.nd
     return float(np.mean(((y - predictions) ** 2)[out_of_bag(samples, len(y))]))
 
 
+def error_squared_before_averaging(y: np.ndarray, samples: np.ndarray, predictions: np.ndarray) -> float:
+    unseen = out_of_bag(samples, len(y))
+    rows = np.flatnonzero(unseen.any(axis=0))
+    return float(np.mean([np.mean((y[row] - predictions[unseen[:, row], row]) ** 2) for row in rows]))
+
+
 def error_over_every_row(y: np.ndarray, samples: np.ndarray, predictions: np.ndarray) -> float:
     return sum((y[row] - guess) ** 2 for row, guess in oob_predictions(samples, predictions).items()) / len(y)
 
@@ -41,6 +47,8 @@ OOB_ERROR_MISTAKES = [
     Mistake("divides_by_n", "That divides by all the rows, even those with no out-of-bag tree.", error_over_every_row),
     Mistake("single_trees", "That scores the trees one at a time. Average a row's predictions first, then square.",
             error_of_single_trees),
+    Mistake("squares_first", "That averages each row's squared errors. Average its predictions first, then square.",
+            error_squared_before_averaging),
     Mistake("in_bag_trees", "That uses the trees whose samples hold the row. Use the others.", error_of_in_bag_trees),
     Mistake("zero_for_missing", "That predicts 0 for a row that is in every sample. Skip such a row.",
             error_with_zero_for_missing),

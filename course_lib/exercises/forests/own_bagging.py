@@ -161,7 +161,7 @@ own_oob = Exercise(
     question=lambda g: (
         "Three regression trees were grown on these bootstrap samples.\n\n"
         + "".join(f"- Tree {number}: rows {listed(rows)}\n" for number, rows in enumerate(g.samples, start=1))
-        + "\nHere are the responses, and what every tree predicts for every row."
+        + "\nHere are the responses, and a made-up prediction from every tree for every row."
         + table({"row": range(5), "y": g.y} | {f"tree {k + 1}": p for k, p in enumerate(g.predictions)}, True)
         + f"Find row {g.row}'s out-of-bag prediction (`own_oob_prediction`), and the out-of-bag mean squared error "
         "(`own_oob_error`). Skip any row that has no out-of-bag prediction."

@@ -228,6 +228,8 @@ printed = Exercise(
         Part("printed_rate", Number(), lambda g: branch_error(g.loss) / g.rows, "Add `loss` over the starred lines.", [
             Mistake("count", "That is how many rows are wrong. The question asks for their share.",
                     lambda g: branch_error(g.loss)),
+            Mistake("percentage", "That is a percentage. Give the share as a number from 0 to 1.",
+                    lambda g: 100 * branch_error(g.loss) / g.rows),
             Mistake("root_only", "That is the error rate of the root alone.", lambda g: g.loss[1] / g.rows),
             Mistake("every_line", "That adds every line, counting rows several times. Only leaves predict.",
                     lambda g: sum(g.loss.values()) / g.rows),
@@ -260,8 +262,8 @@ cp_table = pruning_table_exercise(
     data={
         "root_q": 5000,
         "cp": [0.3, 0.08, 0.04, 0.02, 0.012, 0.01],
-        "nsplit": [0, 1, 3, 4, 7, 9],
-        "rel_error": [1.0, 0.7, 0.54, 0.5, 0.44, 0.416],
+        "nsplit": [0, 1, 3, 5, 8, 10],
+        "rel_error": [1.0, 0.7, 0.54, 0.46, 0.4, 0.376],
         "xerror": [1.01, 0.76, 0.68, 0.645, 0.61, 0.635],
         "xstd": [0.09, 0.07, 0.06, 0.055, 0.05, 0.055],
     },

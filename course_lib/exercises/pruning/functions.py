@@ -268,8 +268,8 @@ write_one_se = FunctionExercise(
     question=(
         "Write `one_se_leaves(leaves, errors)`. Both are NumPy arrays. Candidate tree `i` has `leaves[i]` leaves, and "
         "the row `errors[i]` holds its errors on the $K$ folds. The candidates come in any order, and just one has "
-        "the lowest CV error. Return the number of leaves of the tree that the one-standard-error rule chooses, with "
-        "the standard error as in section 6."
+        "the lowest CV error. Return the number of leaves of the tree that the one-standard-error rule chooses. The "
+        "standard error is the sample standard deviation of the $K$ errors, divided by $\\sqrt{K}$."
     ),
     reference=_one_se_leaves,
     returns=Value("a number of leaves"),

@@ -100,6 +100,8 @@ def weakest_link_exercise(id: str, title: str, story: str, measure: str, **sourc
     leaves_mistakes = [
         Mistake("node_removed_too", "That removes the whole branch. Its top node stays, as a new leaf.",
                 lambda g: size(g.q) - size(g.q, weakest(g.q))),
+        Mistake("one_leaf_lost", "That loses just one leaf. All the leaves of the branch merge into one.",
+                lambda g: size(g.q) - 1 if size(g.q, weakest(g.q)) > 2 else None),
         Mistake("counts_nodes", "That counts all the nodes that remain. Count only the leaves.",
                 lambda g: len(collapse(g.q, weakest(g.q)))),
     ]  # fmt: skip

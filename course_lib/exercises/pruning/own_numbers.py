@@ -193,6 +193,8 @@ own_folds = Exercise(
         Part("own_folds_cv", Number(), lambda g: np.mean(_held_out_errors(g)), "Every fold has an equal say.", [
             Mistake("total", "That adds the folds' errors. Average them.", lambda g: sum(_held_out_errors(g))),
             Mistake("leak", LEAK, lambda g: np.mean(_leaky_errors(g))),
+            Mistake("fold_totals", "That averages the folds' total squared errors. Take each fold's mean first.",
+                    lambda g: 2 * np.mean(_held_out_errors(g))),
             Mistake("best_fold", "That is the luckiest fold alone.", lambda g: min(_held_out_errors(g))),
         ]),
     ],

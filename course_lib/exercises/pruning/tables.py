@@ -46,8 +46,9 @@ def price_exercise(id: str, title: str, **source: Any) -> Exercise:
         return (
             f"Add {given.alpha} for each leaf to each training error. The costs are {listed(costs(given))}. The least "
             f"is {given.errors[row]} + {given.alpha} × {given.leaves[row]} = {final(costs(given)[row])}, with "
-            f"{final(given.leaves[row])} leaves.\n\nThe next smaller subtree has {num(rise)} more error and {loss} "
-            f"fewer leaves, so the two cost the same when α = {num(rise)} / {loss} = {final(rise / loss)}."
+            f"{final(given.leaves[row])} leaves.\n\nIn the next smaller subtree the error is {num(rise)} higher "
+            f"and the number of leaves is {loss} lower, so the two cost the same when "
+            f"α = {num(rise)} / {loss} = {final(rise / loss)}."
         )
 
     leaves_mistakes = [

@@ -144,6 +144,8 @@ def test_the_answer_keys_variance_is_accepted_and_its_mistakes_are_named():
         ("left_out", "missed_chance", "81/256"),
         ("left_out", "missed_chance", 0.316),
         ("left_out", "different_rows", "175/64"),
+        ("left_out", "different_rows", 2.734),
+        ("left_out", "different_rows", 4 * (1 - 0.316)),
         ("bag_by_hand", "stump_answers", [4, 18, 19]),
         ("bag_by_hand", "bagged_answer", "41/3"),
         ("oob_votes", "rows_scored", 5),

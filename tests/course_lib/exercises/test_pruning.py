@@ -128,9 +128,9 @@ def test_cross_validating_with_scikit_learn_is_refused():
         ("printed", "yes", 0.25),
         ("printed", "rate", "21%"),
         ("printed", "g", 8),
-        ("cp_table", "lowest", 8),
-        ("cp_table", "chosen", 5),
-        ("cp_table", "r", 2500),
+        ("cp_table", "lowest", 9),
+        ("cp_table", "chosen", 6),
+        ("cp_table", "r", 2300),
     ],
 )
 def test_answers_worked_on_paper_are_right(exercise, part, answer):
