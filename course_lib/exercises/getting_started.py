@@ -1,13 +1,27 @@
 """Three exercises without marks, on which to learn how questions, checks and hints work."""
 
+import statistics
 from random import Random
 
 import numpy as np
 
 from course_lib.answers import Count, Number
 from course_lib.exercises.authoring import Case, Exercise, FunctionExercise, Mistake, Part, final, listed
-from course_lib.exercises.common_mistakes import mean_mistakes
+from course_lib.exercises.common_mistakes import mistakes_on
 from course_lib.reference.impurity import mean
+
+# The lessons' messages about means speak of responses and squared error, which the tour has not taught.
+MEAN_MISTAKES = mistakes_on(lambda given: given.y, [
+    ("total_not_mean", "That is the total weight, not yet shared among the parcels.", sum),
+    ("median", "That is the median, the middle weight. The mean uses all of them.", statistics.median),
+    ("mean_over_n_minus_1", "That is the total divided by one less than the number of parcels.",
+     lambda y: sum(y) / (len(y) - 1)),
+    ("midrange", "That is halfway between the lightest and the heaviest. Every parcel should count.",
+     lambda y: (min(y) + max(y)) / 2),
+    ("floor_division", "That is what `//` gives: it throws the remainder away. Use `/`.", lambda y: sum(y) // len(y)),
+    ("missing_brackets", "That divides only the last weight. Put brackets round the sum.",
+     lambda y: sum(y[:-1]) + y[-1] / len(y)),
+])  # fmt: skip
 
 WARM_UP = Exercise(
     id="warm_up",
@@ -20,7 +34,7 @@ WARM_UP = Exercise(
             Number(),
             lambda given: mean(given.y),
             "Add the weights, and divide by how many there are.",
-            mean_mistakes(lambda given: given.y),
+            MEAN_MISTAKES,
         )
     ],
     hints=[

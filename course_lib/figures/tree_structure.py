@@ -233,8 +233,10 @@ def two_class_legend(axes: Axes) -> None:
 
 def study_trees() -> tuple[Tree, Tree]:
     """The tree that fits all twelve students, and the same tree pruned to its first test."""
-    few = Split("Hours <= 2.5", Leaf("Fail"), Split("Hours <= 3.5", Leaf("Pass"), Leaf("Fail")))
-    many = Split("Hours <= 9.5", Leaf("Pass"), Split("Hours <= 10.5", Leaf("Fail"), Leaf("Pass")))
+    lucky = Split("Hours <= 3.5", Leaf("Pass", "1 row"), Leaf("Fail", "3 rows"))
+    unlucky = Split("Hours <= 10.5", Leaf("Fail", "1 row"), Leaf("Pass", "2 rows"))
+    few = Split("Hours <= 2.5", Leaf("Fail", "2 rows"), lucky)
+    many = Split("Hours <= 9.5", Leaf("Pass", "3 rows"), unlucky)
     pruned = Split("Hours <= 6.5", Leaf("Fail", "5 Fail, 1 Pass"), Leaf("Pass", "1 Fail, 5 Pass"))
     return Split("Hours <= 6.5", few, many), pruned
 

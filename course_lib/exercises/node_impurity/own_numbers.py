@@ -179,6 +179,8 @@ OWN_PARENT = Exercise(
                      lambda nodes: within(nodes) / 2 + between(nodes)),
                     ("between_without_sizes", "That counts each child's squared gap once. Every row pays it.",
                      lambda nodes: sum(node.q + (node.mean - pooled_mean(nodes)) ** 2 for node in nodes)),
+                    ("mean_of_child_means", "That follows from taking the parent's mean as halfway. Mend that first.",
+                     lambda nodes: sum(t.q + t.n * (t.mean - mean([s.mean for s in nodes])) ** 2 for t in nodes)),
                 ]),
             ],
             "the parent's Q",
@@ -204,7 +206,7 @@ OWN_TOTALS = Exercise(
     draw=_draw_totals,
     question=lambda given: (
         f"All that you know of a node is that {working.described(stated_totals(given))}. Find its mean "
-        "(`own_totals_mean`) and its impurity $Q$ (`own_totals_q`), without rounding."
+        "(`own_totals_mean`) and its impurity $Q$ (`own_totals_q`)."
     ),
     parts=[
         parts.mean_from_totals_part("own_totals_mean", stated_totals),

@@ -199,7 +199,9 @@ def fresh_errors(name: str, tree: Tree, *likely: Mistake) -> Part:
         "Write the tree's prediction under each fresh row, and count the disagreements.",
         [
             *likely,
-            always("skips_noisy_row", "One short: a fresh row counts even if its label breaks the rule.", wrong - 1),
+            always(
+                "skips_noisy_row", "That is what excusing a mislabelled fresh row gives. Every row counts.", wrong - 1
+            ),
             always("counts_correct", "That counts the rows that the tree gets right.", len(FRESH_Y) - wrong),
         ],
     )

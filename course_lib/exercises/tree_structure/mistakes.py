@@ -158,4 +158,9 @@ def rule_mistakes(path: Callable[[Given], Sequence[Step]]) -> list[Mistake]:
             "That is the last branch alone. The earlier ones still decide who gets that far.",
             lambda g: rule_text(path(g)[-1:], g.leaf),
         ),
+        Mistake(
+            "last_test_missing",
+            "That stops at the leaf's parent. The last branch needs a condition too.",
+            lambda g: rule_text(path(g)[:-1], g.leaf),
+        ),
     ]

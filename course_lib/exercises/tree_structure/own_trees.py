@@ -233,6 +233,11 @@ own_box = Exercise(
                 ),
                 Mistake("parent_box", "That is the box before the last cut.", lambda g: sides(path_of(g)[:-1])),
                 Mistake("axes_swapped", "That gives `x2` before `x1`.", lambda g: sides(path_of(g), ("x2", "x1"))),
+                Mistake(
+                    "false_branches_ignored",
+                    "That uses only the True branches. A False branch moves a side too.",
+                    lambda g: sides([step for step in path_of(g) if step.outcome]),
+                ),
             ],
             note="[x1 from, x1 to, x2 from, x2 to]",
         )

@@ -88,7 +88,14 @@ in a leaf that says Approve. Write the path as a rule (`q06_rule`). You may writ
             Rule(["Age", "Income"]),
             lambda g: rule_text(LOAN_PATH, g.leaf),
             "Try people on the thresholds. Your rule should cover them only if they would take this path.",
-            rule_mistakes(lambda g: LOAN_PATH),
+            [
+                *rule_mistakes(lambda g: LOAN_PATH),
+                always(
+                    "thousands_dropped",
+                    "That has an income of 30, not 30 thousand. Write `30k` or `30000`.",
+                    rule_text([LOAN_PATH[0], Step("Income", 30, False)], "Approve"),
+                ),
+            ],
         )
     ],
     hints=[

@@ -30,6 +30,11 @@ def test_the_suggested_wrong_answer_is_diagnosed():
     assert "total" in check_part(LESSON, "warm_up", "warm_up_mean", 20).message
 
 
+@pytest.mark.parametrize(("answer", "words"), [(7, "middle weight"), (3 + 7 + 10 / 3, "brackets")])
+def test_slips_are_explained_in_the_tours_own_terms(answer, words):
+    assert words in check_part(LESSON, "warm_up", "warm_up_mean", answer).message
+
+
 def range_by_sorting(values):
     ordered = sorted(values)
     return ordered[-1] - ordered[0]

@@ -223,3 +223,11 @@ def test_a_call_into_scikit_learn_is_refused(exercise):
 
     verdict = grade_function(LESSON, exercise, borrowing)
     assert (verdict.credit, verdict.mistakes) == (0, ("calls_scikit_learn",))
+
+
+@pytest.mark.parametrize(
+    ("rule", "words"),
+    [("Age <= 40 AND Income > 30 -> Approve", "30 thousand"), ("Age <= 40 -> Approve", "last branch needs")],
+)
+def test_an_incomplete_rule_is_diagnosed(rule, words):
+    assert words in check_part(LESSON, "q06", "q06_rule", rule).message
