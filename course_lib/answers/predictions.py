@@ -111,6 +111,8 @@ def _missed(measure: str, score: float, needed: str, seen: bool, too_high: bool)
         reason = f"Taken together, your predictions are too {'high' if too_high else 'low'}."
     elif too_high:
         reason = "Nobody can foresee illness so well: the model has memorised these rows. Give it larger leaves."
+    elif measure == "R²" and score < 0 and not seen:
+        reason = "That is worse than predicting the mean for everybody, which usually means overfitting."
     elif seen:
         reason = "The model misses even on rows like those that it learnt from. Is it too simple, or short of factors?"
     else:

@@ -60,7 +60,7 @@ def one_round(id: str, title: str, **source: Any) -> Exercise:
             f"Boost for squared error on these rows, starting from the best constant, with learning rate {g.rate}."
             + table({"x": g.x, "y": g.y}, sideways=True)
             + f"The first stump tests `x <= {g.threshold}`. Give the starting prediction (`{id}_start`), the stump's "
-            f"two leaf values before shrinking (`{id}_leaves`), and the model's two predictions after this round "
+            f"two leaf values before shrinking (`{id}_leaves`), and the prediction on each side after this round "
             f"(`{id}_after`). In each list the True side comes first."
         ),
         parts=[

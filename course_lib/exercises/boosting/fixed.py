@@ -124,7 +124,7 @@ ROUNDS_NEEDED = Exercise(
              "Keep multiplying by the share that one round leaves.", [
             Mistake("equal_steps", "That takes equal steps. The steps get smaller as the residual does.",
                     lambda g: math.ceil((1 - g.share) / g.rate)),
-            Mistake("rounded_down", "That is what rounding a logarithm down gives. Slightly too much is still left.",
+            Mistake("rounded_down", "After that many rounds, slightly too much is still left.",
                     lambda g: _rounds_until(g.share, 1 - g.rate) - 1),
             Mistake("rate_kept", "That treats the rate as the share that stays. It is the share that goes.",
                     lambda g: _rounds_until(g.share, g.rate)),

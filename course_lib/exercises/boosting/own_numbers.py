@@ -170,7 +170,7 @@ ERROR_FALL = Exercise(
                     lambda g: g.before - g.sizes[g.leaves.index(max(g.leaves))] * max(g.leaves) ** 2),
         ]),
         Part("own_fall_shrunk", Number(), _error_after, "What share of the full gain does a shrunken step earn?", [
-            Mistake("in_proportion", "That multiplies the gain by the rate. The error is a parabola, not a line.",
+            Mistake("in_proportion", "That multiplies the gain by the rate. But a miss costs its square.",
                     lambda g: g.before - g.rate * _gain(g)),
             Mistake("rate_squared", "That squares the step taken. It is the step not taken that stays in the error.",
                     lambda g: g.before - g.rate**2 * _gain(g)),

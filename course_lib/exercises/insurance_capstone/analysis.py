@@ -77,6 +77,14 @@ def log_by_full_tree(rows: rand.Rows) -> np.ndarray:
     return tree.predict(rand.matrix(rows, rand.FACTORS))
 
 
+def log_with_the_zeros(rows: rand.Rows) -> np.ndarray:
+    from sklearn.linear_model import LinearRegression
+
+    data = rand.load()
+    model = LinearRegression().fit(rand.matrix(data, rand.FACTORS), np.log(data["spending"] + 1))
+    return model.predict(rand.matrix(rows, rand.FACTORS))
+
+
 def dollars_for_logs(rows: rand.Rows) -> np.ndarray:
     from sklearn.linear_model import LinearRegression
 
@@ -180,13 +188,19 @@ spending**, given that there is some. It is scored only on years with spending, 
         held_out={"R²": (0.09, None)},
         seen={"R²": (0.08, 0.65)},
         repeated=REPEATED,
-        usual_mean=(2, 7),
+        usual_mean=(3.7, 7),
         widest_spread=0.85,
     ),
     mistakes=[
         Mistake("leaking_columns", LEAK, log_with_year_end_columns),
         Mistake("overfitted", MEMORISED, log_by_full_tree),
         Mistake("dollars_for_logs", "Those are far too large for logarithms. Are they dollars?", dollars_for_logs),
+        Mistake(
+            "zeros_kept",
+            "Your predictions are too low on average. Did the years with no spending stay in the training rows, "
+            "or are the logarithms to base 10?",
+            log_with_the_zeros,
+        ),
         NO_SUCH_COLUMN,
     ],
     step=STEP,
@@ -266,9 +280,9 @@ premium_model = FunctionExercise(
 Write `predict_spending(rows)`. It returns an array with, for each row, the **expected spending in dollars**. It is
 scored on all years, with spending or without. Go by way of logarithms or model dollars directly, as you prefer.
 
-- On the held-out people, the lift of the top fifth must be at least **1.8**, and $R^2$ in dollars at least -0.05
+- On the held-out people, the lift of the top fifth must be at least **1.8**, and $R^2$ in dollars at least -0.03
   (a guard against wild prices).
-- On a sample of your own rows, that lift must be at least 1.6, and $R^2$ at most 0.6.
+- On a sample of your own rows, that lift must be at least 1.75, and $R^2$ at most 0.6.
 - On both, the balance (predicted total over actual total) must be between **0.85 and 1.15**.
 """,
     reference=DOLLARS.truth,
@@ -276,8 +290,8 @@ scored on all years, with spending or without. Go by way of logarithms or model 
     hidden=DOLLARS.hidden,
     returns=Predictions(
         "its expected spending in dollars",
-        held_out={"R²": (-0.05, None), "balance": (0.85, 1.15), "lift": (1.8, None)},
-        seen={"balance": (0.85, 1.15), "R²": (None, 0.6), "lift": (1.6, None)},
+        held_out={"R²": (-0.03, None), "balance": (0.85, 1.15), "lift": (1.8, None)},
+        seen={"balance": (0.85, 1.15), "R²": (None, 0.6), "lift": (1.75, None)},
         repeated=REPEATED,
         usual_mean=(100, 400),
         widest_spread=300,

@@ -22,7 +22,7 @@ skew = Exercise(
     title="One large bill",
     data={"y": [0, 0, 10, 20, 30, 40, 140, 720]},
     question=lambda g: f"Eight years cost {listed(g.y)} dollars. Set `skew_premium` to the one price that, charged for "
-    "each of the eight years, would exactly pay the bills. Set `skew_share` to the share of the node's impurity $Q$ "
+    "each of the eight years, would exactly pay the bills. Set `skew_share` to the share of their impurity $Q$ "
     "that comes from the largest bill alone (between 0 and 1, to three decimals).",
     parts=[
         Part("skew_premium", Number(), lambda g: mean(g.y), "Eight premiums must add up to the eight bills.", [
@@ -97,7 +97,7 @@ way_back = Exercise(
     question=lambda g: "A model of the natural log of spending was fitted to years with spending. Its residuals "
     f"(actual minus predicted) are {listed(g.residuals)}. For a new customer it predicts {g.log}, and her chance of "
     f"spending anything is {g.chance}. Set `way_back_factor` to the smearing factor, and `way_back_cost` to her "
-    "expected spending in dollars. Give four significant digits.",
+    "expected spending in dollars. Round only at the end, to four significant digits.",
     parts=[
         Part("way_back_factor", Number(), _factor, "Take exp of each residual first, and average afterwards.", [
             Mistake("exp_of_mean", "That is exp of the mean residual. The order matters.",
@@ -141,6 +141,8 @@ leaks = Exercise(
              "Ask of each column: on what date is its value first known?", [
             Mistake("only_the_obvious", "That one leaks. Is each of the others really known on the first day?",
                     lambda g: ["garage"]),
+            Mistake("only_the_price", "That one leaks. Could anything in the policy year change one of the others?",
+                    lambda g: ["renewal"]),
             Mistake("history_too", "A column does not leak merely by being about claims. What matters is its date.",
                     lambda g: [*LEAKING, "claims"]),
             Mistake("by_topic", "That picks the columns that sound like claims. Go by when each is known.",
@@ -198,7 +200,7 @@ relativities = Exercise(
     question=lambda g: f"A GLM with a log link says that the log of mean spending is ${g.intercept} + {g.per_decade} "
     f"\\times \\text{{decades of age}} + {g.limitation} \\times \\text{{limitation}}$. Set `glm_relativity` to the "
     "number by which a limitation multiplies mean spending. Set `glm_cost` to the mean spending, in dollars, of a "
-    f"person aged {g.age} who has a limitation. Give four significant digits.",
+    f"person aged {g.age} who has a limitation. Round only at the end, to four significant digits.",
     parts=[
         Part("glm_relativity", Number(), lambda g: math.exp(g.limitation), "Adding to a log multiplies by what?", [
             Mistake("one_plus", "That is 1 plus the coefficient, which is close only for small coefficients.",
@@ -245,6 +247,8 @@ nurse = Exercise(
             Mistake("error_rate", "That is how often the rule is wrong.", lambda g: g.costly / g.people),
             Mistake("of_the_model", "That is the model's accuracy, not that of flagging nobody.",
                     lambda g: (g.people - g.costly - g.flagged + 2 * g.caught) / g.people),
+            Mistake("percent", "That is a percentage. Give a share, from 0 to 1.",
+                    lambda g: 100 * (1 - g.costly / g.people)),
         ]),
     ],
     hints=["Draw up the two-by-two table: high-cost or ordinary, against flagged or not.",

@@ -47,6 +47,8 @@ def estimator(task, kind, seed=0):
         "linear": make_pipeline(StandardScaler(), linear.get(task, PoissonRegressor(alpha=0))),
         "forest": forest(20, min_samples_leaf=30, max_features=1 / 3, random_state=seed),
         "boosting": boosting(max_iter=50, max_depth=3, early_stopping=True, random_state=seed),
+        "stump": tree(max_depth=1, random_state=seed),
+        "leaves of 10": tree(min_samples_leaf=10, random_state=seed),
         "depth 12": tree(max_depth=12, random_state=seed),
         "leaves of 5": tree(min_samples_leaf=5, random_state=seed),
         "unpruned forest": forest(15, max_features=1 / 3, random_state=seed),
@@ -99,7 +101,9 @@ def test_a_sound_model_earns_full_credit(task, kind, seed):
     assert verdict.credit == 1, verdict.message
 
 
-@pytest.mark.parametrize("size", [DecisionTreeRegressor(max_depth=4, random_state=0), LinearRegression()])
+@pytest.mark.parametrize(
+    "size", [*(DecisionTreeRegressor(max_depth=d, random_state=0) for d in (4, 6)), LinearRegression()]
+)
 def test_a_two_part_model_earns_full_credit(size):
     data = rand.load()
     X, spent = rand.matrix(data, rand.FACTORS), data["spending"] > 0
@@ -115,9 +119,16 @@ def test_a_two_part_model_earns_full_credit(size):
 
 
 @pytest.mark.parametrize("task", TASKS)
-@pytest.mark.parametrize("kind", ["depth 12", "leaves of 5"])
+@pytest.mark.parametrize("kind", ["depth 12", "leaves of 5", "leaves of 10"])
 def test_an_overfitted_model_earns_nothing(task, kind):
     assert grade_function(LESSON, task, fitted(task, estimator(task, kind))).credit == 0
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_the_workbenchs_stump_is_warned_of_and_loses_marks(task):
+    predict = fitted(task, estimator(task, "stump"))
+    assert "too simple" in self_check(key_sheet_of(LESSON, task), 0, [predict])[0].message
+    assert grade_function(LESSON, task, predict).credit <= 0.5
 
 
 @pytest.mark.parametrize("task", TASKS)
