@@ -60,6 +60,9 @@ class Matching:
         }
         for place, copies in rivals.items():
             slot = self.slots[place]
+            if len(copies) == 1:
+                self.filled[place] = copies[0]
+                continue
             # Of several copies, an answer is the one with work in it, and a locked cell the one without.
             self.filled[place] = max(
                 copies,

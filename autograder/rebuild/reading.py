@@ -3,10 +3,11 @@
 import json
 import re
 from dataclasses import dataclass, field
+from types import SimpleNamespace
 from typing import Any
 
-from nbformat import from_dict
 from nbgrader.utils import compute_checksum
+from traitlets.utils.bunch import Bunch
 
 from autograder.errors import Unusable
 from autograder.files import decoded
@@ -93,7 +94,7 @@ def _is_unedited_locked_cell(kind: str, source: str, marks: dict[str, Any]) -> b
     if marks.get("solution") or "checksum" not in marks:
         return False
     try:
-        cell = from_dict({"cell_type": kind, "source": source, "metadata": {"nbgrader": marks}})
+        cell = SimpleNamespace(cell_type=kind, source=source, metadata=Bunch(nbgrader=marks))
         return bool(compute_checksum(cell) == marks["checksum"])
     except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
         return False

@@ -2,6 +2,7 @@
 
 import ast
 import base64
+import contextlib
 import io
 import subprocess
 from typing import Any
@@ -83,6 +84,17 @@ class ForgivingImports(ast.NodeTransformer):
 
 class Shell(InteractiveShell):
     missing_modules: list[str] = []
+
+    def transform_cell(self, raw_cell: str) -> str:
+        """IPython's search for magics takes longer than most cells do, and valid Python has none."""
+        try:
+            ast.parse(raw_cell)
+        except (SyntaxError, ValueError):
+            return super().transform_cell(raw_cell)
+        return raw_cell + "\n"
+
+    def _tee(self, channel: str) -> Any:  # type: ignore[override]
+        return contextlib.nullcontext()  # IPython would keep its own copy of all output, with no limit
 
     def ask_exit(self) -> None:
         pass

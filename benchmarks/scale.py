@@ -1,0 +1,56 @@
+"""An instructor's commands on a class and on one ten times larger, as a Markdown table."""
+
+import shutil
+
+import click
+
+from autograder.files import write_file
+from benchmarks.setting import Timing, class_work, released_course, timed, write_canvas_download
+
+LESSON = "02-node-impurity"
+COMMANDS = {
+    "collect": "collect {} download.zip --roster sheet.csv",
+    "grade": "grade {} --jobs 2",
+    "grade, nothing new": "grade {} --jobs 2",
+    "feedback": "feedback {}",
+    "report": "report {}",
+    "export": "export {} --sheet sheet.csv --output marks.csv --unmarked-as-zero",
+}
+
+
+def week(students: int) -> dict[str, Timing]:
+    with released_course(LESSON) as course:
+        write_canvas_download(course, LESSON, students)
+        timings = {
+            name: timed(course.root, "treecourse " + command.format(LESSON), watch_memory=True)
+            for name, command in COMMANDS.items()
+        }
+        gradebook = (course.root / "gradebook.db").stat().st_size
+        disk = sum(path.stat().st_size for path in course.root.rglob("*") if path.is_file())
+        print(f"{students} students: gradebook {gradebook >> 20} MB, course folder {disk >> 20} MB")
+    return timings
+
+
+def stock_for_two() -> float:
+    with released_course(LESSON) as course:
+        plain = shutil.copytree(course.root, course.root.with_name("stock"))
+        (plain / "nbgrader_config.py").write_text('c.CourseDirectory.course_id = "tree-course"', encoding="utf-8")
+        for student, data in class_work(course, LESSON, 2):
+            write_file(plain / "submitted" / student / LESSON / f"{LESSON}.ipynb", data)
+        return timed(plain, f"nbgrader autograde {LESSON}", PYTHONPATH=str(plain / "release" / LESSON)).seconds
+
+
+@click.command()
+@click.option("--students", default=300, show_default=True, help="The smaller class.")
+def main(students: int) -> None:
+    print(f"Stock nbgrader grades two submissions in {stock_for_two():.1f} s")
+    small, large = week(students), week(10 * students)
+    print(f"\n| Command | {students} | {10 * students} | Ratio | Peak memory |\n|:--|--:|--:|--:|--:|")
+    for name in COMMANDS:
+        a, b = small[name], large[name]
+        memory = f"{a.megabytes:.0f}, {b.megabytes:.0f} MB"
+        print(f"| {name} | {a.seconds:.1f} s | {b.seconds:.1f} s | {b.seconds / a.seconds:.1f} | {memory} |")
+
+
+if __name__ == "__main__":
+    main()
