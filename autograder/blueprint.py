@@ -1,5 +1,6 @@
 """Everything needed to grade an assignment, fixed at release and holding only plain data."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
@@ -57,8 +58,12 @@ class Blueprint:
     def max_score(self) -> float:
         return sum(slot.points or 0 for _, slot in self.slots())
 
-    def title(self, slot: Slot) -> str:
-        return self.sheets[slot.exercise]["title"] if slot.exercise else slot.grade_id
+    def title(self, notebook: str, slot: Slot) -> str:
+        """A written question's title is the bold text with which it starts."""
+        if slot.exercise:
+            return self.sheets[slot.exercise]["title"]
+        bold = re.match(r"\*\*(.+?)\*\*", self.question_of(notebook, slot)) if slot.by_hand else None
+        return bold[1] if bold else slot.grade_id
 
     def label(self, notebook: str, slot: Slot) -> str:
         """A name for the cell that is unique in the assignment."""
@@ -69,8 +74,10 @@ class Blueprint:
         slots = self.notebooks[notebook]
         if slot.role != "answer":
             return slot.released
-        above = slots[: slots.index(slot)][-1:]
-        return "".join(each.released for each in above if each.kind == "markdown" and each.role != "answer")
+        place = next(place for place, each in enumerate(slots) if each is slot)
+        above = slots[place - 1]
+        text = above.released if place and above.kind == "markdown" and above.role != "answer" else ""
+        return re.sub(r"(?s)\A.*\n(?=\*\*Explain)|\A#[^\n]*\n+", "", text)  # without what introduces the section
 
     def to_data(self) -> dict[str, Any]:
         notebooks = {name: [vars(slot) for slot in slots] for name, slots in self.notebooks.items()}

@@ -85,8 +85,9 @@ class Lesson:
 
     def hint(self, exercise: str) -> None:
         """Show the next hint."""
-        show(next_hint(self._sheet(exercise), self._hints_given[exercise]))
-        self._hints_given[exercise] += 1
+        sheet = self._sheet(exercise)
+        show(next_hint(sheet, self._hints_given[sheet["id"]]))
+        self._hints_given[sheet["id"]] += 1
 
     def solution(self, exercise: str) -> None:
         """Show the worked solution, if you are studying on your own."""
@@ -108,9 +109,12 @@ class Lesson:
         show(progress_report(self._key, verdicts))
 
     def _sheet(self, exercise: str) -> Sheet:
-        if exercise not in self._key["sheets"]:
-            raise CheckFailed(f"There is no exercise {exercise!r}. Choose from: {', '.join(self._key['sheets'])}.")
-        return self._key["sheets"][exercise]
+        """By its id, or by the name of one of its answers."""
+        sheets = self._key["sheets"]
+        by_answer = {part["name"]: sheet for sheet in sheets.values() for part in sheet["parts"]}
+        if (sheet := sheets.get(exercise) or by_answer.get(exercise)) is None:
+            raise CheckFailed(f"There is no exercise {exercise!r}. Choose from: {', '.join(sheets)}.")
+        return sheet
 
     def _name(self) -> str:
         try:

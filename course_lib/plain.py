@@ -4,6 +4,7 @@ Every answer passes through here before it is judged, in self-check and in gradi
 holds no code of the student's, so it cannot, for example, claim to equal anything.
 """
 
+import re
 from collections.abc import Iterable, Mapping, MappingView
 from dataclasses import dataclass
 from decimal import Decimal
@@ -127,9 +128,12 @@ def _decode(data: Any) -> Any:
 
 
 def as_code(value: Any, limit: int | None = None) -> str:
-    """`value` as a student would type it, cut short past `limit` characters."""
+    """`value` as a student would type it, or, with a `limit`, shortened for a message and without float noise."""
     if isinstance(value, Opaque):
         return value.description
     with np.printoptions(legacy="1.25" if np.__version__ >= "2" else False):
         text = f"np.array({value.tolist()!r})" if isinstance(value, np.ndarray) else repr(value)
-    return text if limit is None or len(text) <= limit else text[:limit] + " ..."
+    if limit is None:
+        return text
+    text = re.sub(r"\d+\.\d{14,}", lambda digits: repr(float(f"{float(digits[0]):.13g}")), text)
+    return text if len(text) <= limit else text[:limit] + " ..."

@@ -28,17 +28,17 @@ class Practice:
     def topics(self) -> None:
         """List the kinds of problem, and how you have done at each."""
         history = self._history()
-        lines = ["| Lesson | Topic | About | Right first time |", "|:--|:--|:--|--:|"]
+        lines = ["| Topic | About | Right first time |", "|:--|:--|--:|"]
         for kind, sheet in self._sheets.items():
             results = list(history.get(kind, {}).values())
             record = f"{sum(results)} of {len(results)}" if results else ""
-            lines.append(f"| {kind.split('/')[0]} | `{sheet['id']}` | {sheet['title']} | {record} |")
+            lines.append(f"| `{kind}` | {sheet['title']} | {record} |")
         show("\n".join(lines))
 
     def new(self, topic: str | int = "") -> Given | None:
         """Show a problem. `topic` is a lesson's number, or a word from the list of topics; blank means any."""
         wanted = f"{int(topic):02}-" if str(topic).isdecimal() else str(topic).strip().casefold()
-        kinds = [kind for kind, sheet in self._sheets.items() if wanted == sheet["id"]]
+        kinds = [kind for kind, sheet in self._sheets.items() if wanted == kind]
         kinds = kinds or [
             kind for kind, sheet in self._sheets.items() if wanted in f"{kind} {sheet['title']}".casefold()
         ]

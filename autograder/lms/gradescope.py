@@ -101,7 +101,7 @@ def _test(blueprint: Blueprint, notebook: str, slot: Slot, result: CellResult) -
     lines = [f"{part['name']}: {part['outcome']}. {part['message']}" for part in result.get("parts", [])]
     secret = blueprint.exam or slot.graded != slot.released
     return {
-        "name": f"{blueprint.label(notebook, slot)}: {blueprint.title(slot)}",
+        "name": f"{blueprint.label(notebook, slot)}: {blueprint.title(notebook, slot)}",
         "score": result["score"],
         "max_score": slot.points,
         "status": "passed" if result["outcome"] == "right" else "failed",

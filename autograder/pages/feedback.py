@@ -64,7 +64,7 @@ def write_feedback(course: Course, assignment: str, solutions: bool = False, onl
         if packed := _pack_for_lms(course, assignment):
             summary.lines.append(f"To upload to the LMS: {packed}")
     if waiting:
-        summary.notices.append(f"{waiting} pages say that a written answer is not yet marked.")
+        summary.notices.append(f"Written answers are not yet marked for {waiting}, and their pages say so.")
     return summary
 
 
@@ -91,7 +91,7 @@ def _items(blueprint: Blueprint, standing: Standing, notebook: str, solutions: b
         if slot.points is None:
             continue
         result, mark = cells[slot.grade_id], standing.marks[notebook, slot.grade_id]
-        item = Item(blueprint.title(slot), slot.points, mark.score, result, comments=comments)
+        item = Item(blueprint.title(notebook, slot), slot.points, mark.score, result, comments=comments)
         item.answers = [cells[answer.grade_id] for answer in answers if answer.grade_id in cells]
         if slot.exercise and "variant" in result:
             variant = blueprint.sheets[slot.exercise]["variants"][result["variant"]]

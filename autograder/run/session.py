@@ -101,6 +101,7 @@ class Session:
         (name,) = step["names"]
         if self.timeouts.get(name, 0) >= 3:
             return stopped(TookTooLong.__name__, "it had already run past the time limit three times")
+        self.shell.user_ns.clear()
         self.shell.user_ns.update(self.kept[name])
         try:
             return call(self.kept[name].get(name, ...), step["arguments"], step["tools"])

@@ -74,7 +74,7 @@ class ForgivingImports(ast.NodeTransformer):
         for place, statement in enumerate(module.body if self.active else []):
             if isinstance(statement, ast.Import | ast.ImportFrom):
                 text = ast.unparse(statement)
-                if "course_lib" not in text and "autograder" not in text:
+                if not any(name in text for name in ("__future__", "course_lib", "autograder")):
                     report = "get_ipython().missing_modules.append(_missing.name)"
                     module.body[place] = ast.parse(
                         f"try: {text}\nexcept ModuleNotFoundError as _missing: {report}"
@@ -93,7 +93,7 @@ class Shell(InteractiveShell):
             return super().transform_cell(raw_cell)
         return raw_cell + "\n"
 
-    def _tee(self, channel: str) -> Any:  # type: ignore[override]
+    def _tee(self, channel: str) -> Any:
         return contextlib.nullcontext()  # IPython would keep its own copy of all output, with no limit
 
     def ask_exit(self) -> None:

@@ -13,6 +13,7 @@ from course_lib.answers.form import Form, Given, Match, Unreadable
 
 DECIMAL = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?"
 FLOAT_NOISE = 1e-9
+NEAR_MISS = 0.01
 
 
 def read_number(answer: Any) -> tuple[float, int | None]:
@@ -82,12 +83,16 @@ class Number(Form):
         cut_short = decimals >= 1 and gap < 1 - 1e-6 and abs(value) < abs(target)
         return Match.ROUGH if cut_short else Match.DIFFERENT
 
+    def remark(self, reading: Any, expected: Any) -> str:
+        close = abs(reading[0] - expected[0]) < NEAR_MISS * abs(expected[0]) and not reading[0].is_integer()
+        return "That is close. Did you round along the way? Keep every digit until the end." if close else ""
+
     def lock(self, expected: Any) -> str:
         return f"{round(expected[0], 11) + 0.0:.1e}"  # two significant digits
 
     def locks_to_try(self, reading: Any) -> list[str]:
         value, decimals = reading
-        reach = max(10.0**-decimals if decimals is not None and value else 0, abs(value) * 2 * FLOAT_NOISE)
+        reach = max(10.0**-decimals if decimals is not None and value else 0, abs(value) * 2 * NEAR_MISS)
         return sorted({self.lock([value + reach * k / 200]) for k in range(-200, 201)})
 
 

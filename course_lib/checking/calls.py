@@ -4,6 +4,7 @@ import contextlib
 import functools
 import io
 import sys
+import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from types import FrameType
@@ -61,8 +62,14 @@ def call(function: Any, arguments: Any, tools: list[str] | None = None) -> Call:
     except NotImplementedError:
         outcome = {"returned": encode(...)}
     except (Exception, SystemExit) as error:
-        outcome = {"raised": type(error).__name__, "message": str(error)[:200]}
+        outcome = {"raised": type(error).__name__, "message": str(error)[:200] + _where(error, function)}
     return {"borrowed": True} if tools is not None and (borrowed or _tools_used - set(tools)) else outcome
+
+
+def _where(error: BaseException, function: Any) -> str:
+    code = getattr(function, "__code__", None)
+    lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code is code]
+    return f" (line {lines[-1]} of its cell)" if lines else ""
 
 
 class _Discard(io.TextIOBase):

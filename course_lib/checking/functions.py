@@ -53,7 +53,7 @@ def judge_function(part: PartSheet, public: list[Trial], hidden: list[Trial]) ->
     likely = [m for m in part["mistakes"] if all(m in failure.explained_by for failure in failures)]
     likely = likely[:MAX_DIAGNOSES]
     remarks = [failure.remark for failure in failures if failure.remark]
-    report.append(diagnosis([part["mistakes"][mistake] for mistake in likely] or remarks[:1], part["step"]))
+    report += [*remarks[:1], diagnosis([part["mistakes"][mistake] for mistake in likely], part["step"])]
     return Verdict(Outcome.WRONG, " ".join(report), tuple(likely), credit)
 
 
@@ -84,7 +84,9 @@ def _failure(form: Form, case: CaseSheet, call: Call) -> Failure | None:
 
 def _show_example(name: str, form: Form, failures: list[Failure]) -> str:
     smallest = min(failures, key=lambda failure: len(str(failure.case["arguments"])))
-    arguments = ", ".join(as_code(value, limit=240) for value in decode(smallest.case["arguments"]).values())
+    arguments = ", ".join(as_code(value, limit=400) for value in decode(smallest.case["arguments"]).values())
+    if "returned" in smallest.call and smallest.remark and not smallest.case["expected"]:
+        return f"It fails on {smallest.case['kind']}."  # a table of data and its predictions would say nothing
     if "returned" not in smallest.call:
         error = f"{smallest.call.get('raised')}: {smallest.call.get('message')}"
         happened = f"stopped with {code_span(error[:250])}"

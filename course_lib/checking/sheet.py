@@ -4,7 +4,6 @@ The grader holds whole sheets. A student's key holds sheets with the answers sea
 """
 
 import hashlib
-import json
 import unicodedata
 from typing import Any, NotRequired, TypedDict
 
@@ -71,7 +70,7 @@ def tidy_name(name: object) -> str:
 
 
 def variant_number(sheet: Sheet, stamp: str, name: str) -> int:
-    digest = hashlib.sha256(json.dumps([stamp, sheet["id"], tidy_name(name)]).encode()).digest()
+    digest = hashlib.sha256(f"{stamp}/{sheet['id']}/{tidy_name(name)}".encode(errors="replace")).digest()
     return int.from_bytes(digest[:8], "big") % len(sheet["variants"])
 
 

@@ -41,5 +41,5 @@ def overall(verdicts: list[Verdict]) -> Outcome:
 
 def diagnosis(messages: list[str], step: str) -> str:
     """The likely mistakes in a sentence or two, then a step to check."""
-    likely = [*messages[:1], *(f"Another way to get there: {message}" for message in messages[1:])]
+    likely = [*messages[:1], *(f"Or else: {message}" for message in messages[1:])]
     return " ".join([*likely, f"**Check:** {step}"])

@@ -1,0 +1,68 @@
+"""JupyterLab and Formgrader, in a real browser."""
+
+import re
+from shutil import unpack_archive
+
+import pytest
+
+from tests.browser import Lab, chromium, jupyterlab
+from tests.courses import LESSON
+
+pytestmark = pytest.mark.skipif(not chromium(), reason="there is no chromium on the PATH")
+
+
+def test_a_student_answers_validates_and_explores(released, tmp_path):
+    unpack_archive(released / "handouts" / f"{LESSON}.zip", tmp_path / "home")
+    with jupyterlab(tmp_path / "home") as page:
+        lab = Lab(page, f"{LESSON}/{LESSON}.ipynb")
+        lab.run("import numpy")
+        lab.run("check1_q = ", "check1_mean = 16 / 3\ncheck1_q = 19 / 3")
+        lab.expect(lab.run('lesson.check("check1"'), "dividing by n - 1")
+        assert "dividing by n - 1" in lab.validate()
+
+        lab.run("check1_q = ", "check1_mean = 16 / 3\ncheck1_q = 12.67")
+        lab.expect(lab.run('lesson.check("check1"'), re.compile("✓ Right: check1_q"))
+        report = lab.validate()
+        assert '"check2"' in report and '"check1"' not in report
+
+        explorer = lab.run("explorers.move_the_constant")
+        before = explorer.locator("img").get_attribute("src")
+        explorer.locator(".noUi-handle").first.press("ArrowRight")
+        explorer.locator(f'img:not([src="{before}"])').wait_for()
+
+
+def test_a_practice_problem_wrong_and_then_right(released, tmp_path):
+    (tmp_path / "home").mkdir()
+    (tmp_path / "home/practice.ipynb").write_bytes(
+        (released / "handouts/one-file/practice/practice.ipynb").read_bytes()
+    )
+    with jupyterlab(tmp_path / "home") as page:
+        lab = Lab(page, "practice.ipynb")
+        lab.run_all()
+        lab.expect(lab.run("practice.new(", 'given = practice.new("02-node-impurity/own_node")'), "/own_node")
+        lab.expect(lab.run("practice.answer(", "practice.answer(np.mean(given.y), np.var(given.y))"), "dividing by n")
+        right = "practice.answer(np.mean(given.y), np.var(given.y) * len(given.y))"
+        lab.expect(lab.run("practice.answer(", right), re.compile("✓ Right.*✓ Right", re.S))
+
+
+def test_formgrader_grades_and_a_mark_given_there_reaches_feedback_and_the_export(room):
+    work = room.work("ada")
+    question = work.written()[0]["metadata"]["nbgrader"]["grade_id"]
+    work[question] = "My words <script>window.hacked = true</script>"
+    room.hand_in("ada", work)
+    with jupyterlab(room.root) as page:
+        page.goto(f"/formgrader/manage_submissions/{LESSON}")
+        page.locator("td.autograde a").click()
+        page.get_by_text("Successfully autograded").wait_for()
+        assert room.scores() == {"ada": room.full()}
+
+        page.goto(f"/formgrader/submissions/{room.query('SELECT id FROM submitted_notebook')[0][0]}/")
+        page.wait_for_load_state("networkidle")
+        assert page.get_by_text("Marking scheme").first.is_visible() and not page.evaluate("window.hacked")
+        for field, text in ((f"#{question}", "1.5"), (f"#{question}-comment", "Nearly there.")):
+            with page.expect_response(lambda response: response.request.method == "PUT"):
+                page.fill(field, text)
+                page.press(field, "Tab")
+    room("feedback")
+    assert "1.5 /" in room.feedback("ada") and "Nearly there." in room.feedback("ada")
+    assert room.table()["ada"][question] == "1.5"

@@ -1,0 +1,41 @@
+import os
+import shutil
+import sys
+import sysconfig
+
+import pytest
+from filelock import FileLock
+from hypothesis import settings
+
+from course_lib.exercises.authoring.catalogue import prefer_course
+from tests.courses import Classroom, treecourse
+from tests.lessons import ROOT
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
+for threads in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+    os.environ[threads] = "1"
+
+collect_ignore = [] if sys.platform == "linux" else ["autograder"]
+
+
+@pytest.fixture(scope="session")
+def released(tmp_path_factory):
+    """Every assignment, released once for all the test processes. Read it, but do not change it."""
+    shared = tmp_path_factory.getbasetemp()
+    folder = (shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared) / "cours à moi"
+    with FileLock(f"{folder}.lock"):
+        if not folder.exists():
+            treecourse(folder.parent, "init", folder)
+            treecourse(folder, "release")
+    return folder
+
+
+@pytest.fixture
+def room(released, tmp_path):
+    """A course of one's own, with every assignment released and nothing handed in."""
+    folder = tmp_path / "cours à moi"
+    shutil.copytree(released, folder, ignore=shutil.ignore_patterns("handouts", "keys"))
+    yield Classroom(folder)
+    prefer_course(ROOT)
