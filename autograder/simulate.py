@@ -18,6 +18,7 @@ from autograder.gradebook.recording import Recorder
 from autograder.outcome import Summary, progress
 from course_lib.checking.sheet import variant_number
 
+SIMULATED = "simulated-"
 DAMAGED_SHARE = 0.2
 Cells = list[dict[str, Any]]
 
@@ -53,7 +54,7 @@ def simulate(course: Course, assignment: str, count: int, seed: int = 0, damaged
         if count and set(course.students(assignment)) - simulated_students(course, assignment):
             raise CourseError(f"{assignment} has real submissions. Simulate in another folder: treecourse demo")
         remove_simulated(course, db, assignment)
-        students = [f"simulated-{number:03}" for number in range(1, count + 1)]
+        students = [f"{SIMULATED}{number:03}" for number in range(1, count + 1)]
         course.store.write("simulated", assignment, students)
         for student in progress(students, f"Simulating {assignment}"):
             files = simulated_work(blueprint, student, Random(f"{seed}/{assignment}/{student}"), damaged)

@@ -19,7 +19,7 @@ from autograder.gradebook.recording import COMMENTS, GRADES, NOTEBOOKS, STUDENTS
 from autograder.gradebook.structure import find_assignment
 from autograder.lms.record import Collected
 from autograder.score.results import Result
-from autograder.simulate import real_or_simulated
+from autograder.simulate import SIMULATED, real_or_simulated
 
 
 class Status(StrEnum):
@@ -70,7 +70,8 @@ def standings(course: Course, db: Session, blueprint: Blueprint) -> Iterator[Sta
     collected = Collected.load(course, assignment)
     graded = db.scalars(select(SUBMISSIONS.c.student_id).filter_by(assignment_id=reader.recorder.assignment_id))
     handed_in = {*course.students(assignment), *graded}
-    for student in real_or_simulated(course, assignment, sorted({*handed_in, *collected.students})):
+    enrolled = collected.students or db.scalars(select(STUDENTS.c.id).where(~STUDENTS.c.id.startswith(SIMULATED)))
+    for student in real_or_simulated(course, assignment, sorted({*handed_in, *enrolled})):
         person = collected.students.get(student)
         name = person["name"] if person else reader.name_of(student)
         if student in handed_in:

@@ -21,7 +21,7 @@ from autograder.gradebook.deadlines import to_utc
 from autograder.lms.archive import Entry, is_clutter, list_download, read_attempt
 from autograder.lms.naming import Ambiguous, Owner, owner_reader, recognise
 from autograder.lms.record import Collected
-from autograder.lms.roster import BLACKBOARD, BRIGHTSPACE, PLAIN, Enrolled, Roster
+from autograder.lms.roster import BLACKBOARD, BRIGHTSPACE, PLAIN, Enrolled, Roster, match_students
 from autograder.outcome import Summary, progress
 from autograder.rebuild.finding import EXCHANGE_FILES, find_notebooks
 from autograder.score.autograded import defused
@@ -185,27 +185,6 @@ class _Collector:
             record.person(_safe(enrolled.id)).update({"name": enrolled.name, "logins": enrolled.logins})
         if missing:
             self.summary.lines.append("Missing: " + "; ".join(f"{e.name} ({e.id})".strip() for e in missing))
-
-
-def match_students(roster: Roster, names: dict[str, str], system: str) -> tuple[dict[str, Enrolled], dict[str, str]]:
-    """Each student's row, and for those who do not have exactly one to themselves, the reason."""
-    claims: dict[Enrolled, list[str]] = defaultdict(list)
-    doubts = {}
-    for student, name in names.items():
-        who = f"{student} ({name})" if name else student
-        matches = roster.find(student, name, system)
-        if len(matches) == 1:
-            claims[matches[0]].append(student)
-        elif matches:
-            doubts[student] = f"{who} could be {' or '.join(match.id for match in matches)} in {roster.table.name}"
-        else:
-            doubts[student] = f"{who} is not in {roster.table.name}"
-    for enrolled, students in claims.items():
-        if len(students) > 1:
-            doubts |= dict.fromkeys(
-                students, f"{' and '.join(students)} both match {enrolled.id} in {roster.table.name}"
-            )
-    return {students[0]: enrolled for enrolled, students in claims.items() if len(students) == 1}, doubts
 
 
 def _safe(student: str) -> str:

@@ -10,10 +10,9 @@ from autograder.errors import CourseError
 from autograder.files import write_file
 from autograder.gradebook.connection import opened
 from autograder.gradebook.marks import Standing, Status, standings
-from autograder.lms.collecting import match_students
 from autograder.lms.grade_column import grade_column, maximum_of
 from autograder.lms.record import Collected
-from autograder.lms.roster import Roster
+from autograder.lms.roster import MOODLE, Roster, match_students
 from autograder.lms.tables import mark_text, new_table
 from autograder.outcome import Summary
 
@@ -63,7 +62,7 @@ def fill_sheet(
             summary.notices.append(f"Left as it was: {student} {name} ({held_back})")
             continue
         mark = total * scale
-        if maximum and mark > maximum and roster.system == "Moodle":
+        if maximum and mark > maximum and roster.system == MOODLE:
             summary.notices.append(f"{student} {name} is capped at {maximum:g}: Moodle would skip {mark:g}")
             mark = maximum
         roster.table.set(enrolled.row, column, mark_text(mark).replace(".", "," if comma else "."))

@@ -33,18 +33,24 @@ def grade_column(roster: Roster, assignment: str, wanted: str | None) -> int:
 
 
 def maximum_of(roster: Roster, column: int) -> float | None:
+    """None if the sheet does not say. Marks are scaled by it, so one that cannot be read is an error."""
+    texts = set(_stated_maxima(roster, column)) - {""}
+    values = set(map(read_mark, texts))
+    if None in values or len(values) > 1:
+        raise CourseError(f"{roster.table.name} gives the maximum mark as {' and '.join(map(repr, sorted(texts)))}.")
+    return values.pop() if values else None
+
+
+def _stated_maxima(roster: Roster, column: int) -> list[str]:
     table = roster.table
-    if stated := re.search(r"(?:total pts:|maxpoints:)\D*([\d.,]+)", table.headings[column]):
-        return read_mark(stated[1])
-    if roster.system == CANVAS:
-        rows = [row for row in table.rows if row[table.column("student")].casefold() == "points possible"]
-        return read_mark(rows[0][column]) if rows else None
-    if roster.system == MOODLE and roster.students:
-        # In another language, the maximum is known by its place, and by being the same in every row.
+    if roster.system == CANVAS:  # its Points Possible row, in any language; another may say "Manual Posting"
+        return [row[column] for row in table.rows if row[table.column("student")] and not row[table.column("id")]][:1]
+    if roster.system == MOODLE:
         place = table.column("maximum grade")
-        values = {read_mark(student.row[column + 1 if place is None else place]) for student in roster.students}
-        return values.pop() if len(values) == 1 else None
-    return None
+        if place is None and table.headings[column] != "grade":  # in another language, it is known by its place
+            place = column + 1
+        return [student.row[place] for student in roster.students]
+    return re.findall(r"(?:total pts:|maxpoints:)\D*([\d.,]+)", table.headings[column])
 
 
 def _words(title: str) -> set[str]:

@@ -72,7 +72,7 @@ class Roster:
         table = self.table
         own_ids = {CANVAS: ["id"], BLACKBOARD: ["username"], BRIGHTSPACE: ["orgdefinedid", "username"]}
         texts = [row[table.column(heading)] for heading in own_ids.get(self.system, ID_HEADINGS)]
-        student = next(filter(None, (text.lstrip("#'") for text in texts)), "")
+        student = next(filter(None, (text.lstrip("#'").removesuffix(".0") for text in texts)), "")
         name = " ".join(filter(None, [row[table.column("first name")], row[table.column("last name")]]))
         name = name or row[table.column("full name", "name", "student")]
         if self.system == MOODLE:
@@ -81,6 +81,27 @@ class Roster:
             student, name = participant[1] if participant else "", name or row[first + 1]
         logins = [row[table.column(heading)].lstrip("#'") for heading in LOGIN_HEADINGS]
         return Enrolled(student, name, [login for login in logins if login], row) if student else None
+
+
+def match_students(roster: Roster, names: dict[str, str], system: str) -> tuple[dict[str, Enrolled], dict[str, str]]:
+    """Each student's row, and for those who do not have exactly one to themselves, the reason."""
+    claims: dict[Enrolled, list[str]] = defaultdict(list)
+    doubts = {}
+    for student, name in names.items():
+        who = f"{student} ({name})" if name else student
+        matches = roster.find(student, name, system)
+        if len(matches) == 1:
+            claims[matches[0]].append(student)
+        elif matches:
+            doubts[student] = f"{who} could be {' or '.join(match.id for match in matches)} in {roster.table.name}"
+        else:
+            doubts[student] = f"{who} is not in {roster.table.name}"
+    for enrolled, students in claims.items():
+        if len(students) > 1:
+            doubts |= dict.fromkeys(
+                students, f"{' and '.join(students)} both match {enrolled.id} in {roster.table.name}"
+            )
+    return {students[0]: enrolled for enrolled, students in claims.items() if len(students) == 1}, doubts
 
 
 def moodle_id_column(table: Table) -> int:

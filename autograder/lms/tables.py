@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -62,7 +63,7 @@ class Table:
 
 
 def tidy_headings(cells: list[str]) -> list[str]:
-    return [" ".join(cell.replace("_", " ").casefold().split()) for cell in cells]
+    return [" ".join(unicodedata.normalize("NFKC", cell).replace("_", " ").casefold().split()) for cell in cells]
 
 
 def read_table(path: Path, header_score: Callable[[list[str]], int], wanted: str) -> Table:
@@ -104,7 +105,8 @@ def _rows(lines: list[str], delimiter: str) -> list[Row]:
 
 def read_mark(text: str) -> float | None:
     """A number with a decimal point or a decimal comma."""
-    return float(text.replace(",", ".")) if re.fullmatch(r"\+?(\d+([.,]\d*)?|[.,]\d+)", text) else None
+    text = unicodedata.normalize("NFKC", text).replace(",", ".")
+    return float(text) if re.fullmatch(r"\+?(\d+\.?\d*|\.\d+)([eE][-+]?\d\d?)?", text) else None
 
 
 def mark_text(value: float) -> str:

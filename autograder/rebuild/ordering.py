@@ -4,12 +4,15 @@ import builtins
 import re
 from dataclasses import dataclass
 
+from autograder.blueprint import NAME_VARIABLE
 from autograder.rebuild.assembling import Cell, Rebuilt
 from autograder.rebuild.names import Names, names_in
 
 ALWAYS_THERE = {*dir(builtins), "display", "get_ipython", "exit", "quit"}
 BINDS_UNSEEN = re.compile(r"import \*|%run|\bexec\(|%pylab")
 BLANK_LINE = re.compile(r"(?m)^(\w+) = \.\.\.[ \t]*(#.*)?$")
+CHECK_LINE = re.compile(r"(?m)^lesson\.check\([^()\n]*\)$")
+NAME_LINE = re.compile(rf"(?m)^{NAME_VARIABLE} *=.*$")
 MAX_CHAIN = 50
 
 
@@ -17,7 +20,6 @@ MAX_CHAIN = 50
 class Turn:
     cell: Cell
     source: str
-    early: bool = False  # it runs again in its own place
 
 
 def running_order(rebuilt: Rebuilt, is_lesson: bool) -> list[Turn]:
@@ -41,7 +43,12 @@ def running_order(rebuilt: Rebuilt, is_lesson: bool) -> list[Turn]:
                 take_turn(giver, chain + 1)
                 rebuilt.repairs.append(f"the cell that defines {name} came too late, and was also run earlier")
         bound.update(names[cell].binds)
-        turns.append(Turn(cell, _source(cell, is_lesson), early=chain > 0))
+        turns.append(Turn(cell, _source(cell, is_lesson)))
+
+    # Whatever was moved above them, the set-up and the name come first: every question's numbers depend on both.
+    if is_lesson and (set_up := next((cell for cell in cells if not cell.is_students), None)):
+        cells.insert(0, cells.pop(cells.index(set_up)))
+        turns += [Turn(cell, line) for cell in cells if cell.is_students for line in NAME_LINE.findall(cell.source)][:1]
 
     for cell in cells:
         if cell in later:
@@ -56,9 +63,14 @@ def _is_skipped(cell: Cell) -> bool:
 
 
 def _names(cell: Cell, is_lesson: bool) -> Names:
-    return names_in(BLANK_LINE.sub("", cell.source) if is_lesson else cell.source)
+    return names_in(BLANK_LINE.sub("", _without_checks(cell)) if is_lesson else cell.source)
 
 
 def _source(cell: Cell, is_lesson: bool) -> str:
     """A blank that was left in place keeps whatever value its name already has."""
-    return BLANK_LINE.sub(r'\1 = globals().get("\1", ...)', cell.source) if is_lesson else cell.source
+    return BLANK_LINE.sub(r'\1 = globals().get("\1", ...)', _without_checks(cell)) if is_lesson else cell.source
+
+
+def _without_checks(cell: Cell) -> str:
+    """A check that was merged or pasted above an answer would fail on its names, and stop the cell."""
+    return CHECK_LINE.sub("", cell.source) if cell.is_students else cell.source

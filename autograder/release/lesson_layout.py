@@ -2,6 +2,7 @@
 
 import ast
 import re
+import textwrap
 from dataclasses import dataclass, field
 
 from nbformat import NotebookNode, v4
@@ -72,10 +73,12 @@ def _question_cells(sheet: Sheet, data_name: str | None, points: float) -> list[
     heading = f"#### ✎ {sheet['title']}{worth}"
     if not sheet["drawn"]:
         return [_locked(v4.new_markdown_cell(f"{heading}\n\n{sheet['variants'][0]['question']}"), sheet, "question")]
-    source = f'# Run this cell to see the question in your own numbers.\nlesson.ask("{sheet["id"]}");'
+    lines = ["# Run this cell to see the question in your own numbers.", f'lesson.ask("{sheet["id"]}");']
     if data_name:
         fields = ", ".join(f"{data_name}.{name}" for name in vars(given_from(sheet["variants"][0]["given"])))
-        source = source.replace("\nlesson", f"\n# In code they are: {fields}\n{data_name} = lesson").rstrip(";")
+        comment = textwrap.wrap(f"In code they are: {fields}", 90, initial_indent="# ", subsequent_indent="# ")
+        lines[1:] = [*comment, f'{data_name} = lesson.ask("{sheet["id"]}")']
+    source = "\n".join(lines)
     return [_locked(v4.new_markdown_cell(heading), sheet, "title"), _locked(v4.new_code_cell(source), sheet, "question")]
 
 

@@ -1,6 +1,7 @@
 """Releasing an assignment. Everything is built and checked in memory first, so a refusal changes nothing."""
 
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 
 import nbformat
 
@@ -58,7 +59,8 @@ def build_edition(course: Course, assignment: str, with_solutions: bool = False)
 
 def release(course: Course, assignment: str) -> Summary:
     for exam in course.settings.exams:
-        if exam not in course.assignments() and assignment.startswith(exam[:2]):  # a misspelt name would ship a key
+        alike = exam in assignment or SequenceMatcher(None, exam.lower(), assignment.lower()).ratio() > 0.8
+        if alike and exam not in course.assignments():  # a misspelt name would ship a key
             raise CourseError(f"c.TreeCourse.exams names {exam!r}, which is not an assignment. Is it {assignment}?")
     with opened(course) as db:
         try:

@@ -7,6 +7,7 @@ from autograder.errors import CourseError, Unusable
 from autograder.files import as_json
 from autograder.filling import filled_notebook
 from autograder.grade.workers import local_workers
+from autograder.outcome import progress
 from autograder.score.results import CellResult
 from autograder.score.submission import Job
 
@@ -20,7 +21,7 @@ def try_out(job: Job) -> None:
     answers: list[tuple[str, Callable[[Slot], str]]] = [(name, lambda slot: slot.model) for name in names]
     answers.append(("", lambda slot: slot.released))
     with local_workers(job, 1) as workers:
-        for name, answer in answers:
+        for name, answer in progress(answers, f"Checking {blueprint.assignment}"):
             files = {f"{n}.ipynb": as_json(filled_notebook(s, name, answer)) for n, s in blueprint.notebooks.items()}
             graded = workers.submit(name, files).result()
             if isinstance(graded, Unusable):

@@ -1,24 +1,21 @@
 """Carrying out a notebook's steps in student processes, and recovering when one hangs or crashes."""
 
-import contextlib
-import json
 import os
 import shutil
 import sys
 import tempfile
-import time
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import autograder
-from autograder.errors import CourseError, Unusable
+from autograder.errors import CourseError
 from autograder.files import Files, as_json, write_files
-from autograder.run.launching import Forker, Spawner, StudentProcess
-from autograder.run.steps import MAX_REPLY_BYTES, Limits, Reply, Step, stopped
+from autograder.run.launching import Forker, Spawner
+from autograder.run.replay import Replay
+from autograder.run.steps import Limits, Reply, Step
 from autograder.run.watchdog import Watchdog
 from autograder.students_half import PACKAGE
 
-MAX_BYTES_BACK = 64 * 2**20
 NO_CONFINEMENT = (
     "Student code cannot be confined here, because {reason}. Grade on Linux: in WSL on Windows, or in a container "
     "(see the instructors' page). To run it with your own permissions instead, pass --unconfined or set "
@@ -75,52 +72,18 @@ class Sandbox:
 
     def run(self, files: Files, steps: list[Step]) -> list[Reply]:
         """A reply for each step. After a step kills its process, the others are replayed without it."""
-        replies: dict[int, Reply] = {}
-        fatal: set[int] = set()
-        give_up = time.monotonic() + self.limits.submission_seconds
-        while len(replies) < len(steps):
-            # Calls leave nothing behind that a later step needs.
-            todo = [n for n, step in enumerate(steps) if n not in (replies if step["do"] == "call" else fatal)]
+        run = Replay(steps, self.limits)
+        while not run.is_finished():
             self._lay_out(files)
             with self.launcher.process() as process:
                 watchdog = Watchdog(process.pid, process.kill, self.scratch, sum(map(len, files.values())), self.limits)
                 watchdog.start()
                 try:
-                    culprit = self._converse(process, watchdog, {n: steps[n] for n in todo}, replies, give_up)
+                    run.play(process, watchdog)
                 finally:
                     watchdog.done.set()
                     watchdog.join()
-            if culprit is not None:
-                fatal.add(culprit)
-                replies.setdefault(culprit, stopped("Stopped", watchdog.reason or "it ended the Python process"))
-        return [replies[number] for number in range(len(steps))]
-
-    def _converse(
-        self, process: StudentProcess, watchdog: Watchdog, steps: dict[int, Step], replies: dict[int, Reply], end: float
-    ) -> int | None:
-        """Fills in `replies`, keeping the first for each step. Returns the step at which the process died, if any."""
-        if (greeting := _parsed(process.replies.readline())) != {}:
-            reason = greeting["fault"] if greeting else "it ended at once"
-            raise CourseError(f"The process that runs student code could not start: {reason}.")
-        numbers = list(steps)
-        first_secret = next((place for place, n in enumerate(numbers) if steps[n].get("secret")), len(numbers))
-        room = MAX_BYTES_BACK
-        for batch in (numbers[:first_secret], numbers[first_secret:]):
-            request = memoryview(as_json([steps[number] for number in batch]) + b"\n")
-            with contextlib.suppress(OSError):  # a process that has died is noticed below
-                while request:
-                    request = request[process.requests.write(request) :]
-                process.requests.flush()
-            for number in batch:
-                if time.monotonic() > end:
-                    raise Unusable(f"its code was still running after {self.limits.submission_seconds:g} seconds")
-                watchdog.allow(steps[number]["seconds"])
-                line = process.replies.readline(max(1, min(room, MAX_REPLY_BYTES)))
-                room -= len(line)
-                if (reply := _parsed(line)) is None:
-                    return number
-                replies.setdefault(number, reply)
-        return None
+        return [run.replies[number] for number in range(len(steps))]
 
     def _lay_out(self, files: Files) -> None:
         for entry in self.scratch.iterdir():  # the folder itself stays: the confinement rules hold on to it
@@ -152,11 +115,3 @@ def _own_folders() -> list[Path]:
     package = Path(autograder.__file__).parent
     checkout = [package.parent] if (package.parent / "nbgrader_config.py").exists() else []
     return [package, PACKAGE, *checkout]
-
-
-def _parsed(line: bytes) -> Reply | None:
-    try:
-        reply = json.loads(line)
-    except (ValueError, RecursionError):
-        return None
-    return reply if isinstance(reply, dict) else None

@@ -76,9 +76,11 @@ class Session:
 
     def run(self, step: Step) -> Reply:
         OUTPUTS.start()
-        self.imports.active = step.get("forgive_imports", False)
+        self.imports.active = step.get("lenient", False)
+        names = dict(self.shell.user_ns) if self.imports.active else {}
         result = self.run_cell(step["source"], store_history=False)
         self._undo_interpreter_changes()
+        self.shell.user_ns.update(names | self.shell.user_ns)
         reply: Reply = {"text": "".join(OUTPUTS.texts), "pictures": OUTPUTS.pictures}
         if self.shell.missing_modules:
             reply["missing_modules"], self.shell.missing_modules = self.shell.missing_modules, []

@@ -10,7 +10,7 @@ class Step(TypedDict):
     do: Literal["run", "read", "keep", "call"]  # a cell; some variables; a function; a kept function
     seconds: float
     source: NotRequired[str]
-    forgive_imports: NotRequired[bool]
+    lenient: NotRequired[bool]  # a missing package does not stop the cell, and names that it deletes come back
     names: NotRequired[list[str]]
     arguments: NotRequired[Any]
     tools: NotRequired[list[str] | None]

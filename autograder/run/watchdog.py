@@ -14,6 +14,7 @@ from autograder.run.steps import Limits
 INTERVAL = 0.1
 GRACE = 2.0  # after its own time limit, the process gets this long to stop by itself
 MAX_FILES = 10_000
+TOO_SLOW, ENDED = "it ran past the time limit", "it ended the Python process"
 
 
 class Watchdog(threading.Thread):
@@ -30,20 +31,20 @@ class Watchdog(threading.Thread):
 
     def run(self) -> None:
         while not self.done.wait(INTERVAL):
-            if reason := self._offence():
+            if reason := self.offence():
                 self.reason = reason
                 self.kill()
                 return
 
-    def _offence(self) -> str:
+    def offence(self) -> str:
         if time.monotonic() > self.deadline:
-            return "it ran past the time limit"
+            return TOO_SLOW
         tasks = memory = 0
         open_files: dict[int, int] = {}
         for process in self._family():
             with contextlib.suppress(psutil.Error, OSError):
                 if process.pid == self.pid and process.status() == psutil.STATUS_ZOMBIE:
-                    return "it ended the Python process"
+                    return ENDED
                 tasks += process.num_threads()
                 if process.pid != self.pid:  # whose own memory the kernel limits
                     memory += process.memory_full_info().uss

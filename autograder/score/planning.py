@@ -39,8 +39,8 @@ def gather_evidence(turns: list[Turn], blueprint: Blueprint, seconds: float, run
         else:
             secret = slot is not None and slot.role == "test" and slot.graded != slot.released
             secrets_out |= secret
-            forgive = bool(blueprint.sheets) and turn.cell.is_students and "import" in turn.source
-            steps.append(Step(do="run", source=turn.source, seconds=seconds, secret=secret, forgive_imports=forgive))
+            lenient = bool(blueprint.sheets) and turn.cell.is_students
+            steps.append(Step(do="run", source=turn.source, seconds=seconds, secret=secret, lenient=lenient))
         if secrets_out:
             evidence.after_secrets.add(turn.cell)
 

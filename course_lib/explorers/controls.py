@@ -61,8 +61,8 @@ class Explorer:
                 value=slider.start,
                 description=slider.label,
                 continuous_update=False,
-                style={"description_width": "14em"},
-                layout={"width": "42em", "max_width": "95%"},
+                style={"description_width": "17em"},
+                layout={"width": "45em", "max_width": "95%"},
             )
             for name, slider in self.sliders.items()
         }

@@ -22,8 +22,9 @@ class Confinement:
     def __init__(self, home: Path, private: list[Path], limits: Limits) -> None:
         self.scratch, self.limits = home / "scratch", limits
         self.user = FIRST_SPARE_USER + os.getpid() % SPARE_USERS if os.geteuid() == 0 else None
-        libraries = [*paths.libraries(), home / "library"]
+        libraries = paths.libraries()
         self.private = paths.with_other_copies(private, libraries)
+        libraries.append(home / "library")
         self.version = landlock.version()
         if self.version:
             self.rules = landlock.ruleset(libraries, self.private, self.scratch)

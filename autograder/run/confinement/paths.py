@@ -24,7 +24,7 @@ def libraries() -> list[Path]:
 def with_other_copies(private: list[Path], readable: list[Path]) -> list[Path]:
     """Adds any copy of this project that is installed among the libraries: it holds the answers too."""
     sites = [*readable, *(folder for root in readable for folder in root.glob("python3*/*-packages"))]
-    copies = [folder / name for folder in sites if (folder / "course_lib/exercises").exists() for name in OUR_PACKAGES]
+    copies = [folder / name for folder in sites for name in OUR_PACKAGES if (folder / name).exists()]
     return sorted({path.resolve() for path in private + copies})
 
 

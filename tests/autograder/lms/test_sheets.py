@@ -60,6 +60,7 @@ def test_a_german_moodle_sheet_gets_decimal_commas(room):
         (b"", "no header row"),
         (b"PK\x03\x04", "Save it as CSV"),
         (b"Student,ID,A (1),B (2)\nx,1,,\n", "--column"),
+        (b"Student,ID,A (1)\nPoints Possible,,#REF!\n", "maximum mark as '#REF!'"),
         (b"Student,ID,A (1)\nDoe, Jane,1,5\n", "line 2"),
     ],
 )

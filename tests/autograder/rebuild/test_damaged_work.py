@@ -30,6 +30,8 @@ HARMLESS = {
     "recurses": "def f(): return f()\nf()",
     "is_not_python": "this is (not python",
     "plots": "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()",
+    "resets": "%reset -f",
+    "writes_too_much": "for n in range(3):\n    with open(f'{n}', 'wb') as file: file.truncate(10**8)",
     "clears_the_path": "import sys\nsys.path.clear()",
 }
 
@@ -70,6 +72,17 @@ def paste_blanks_after_answers(work):
 def merge_answers_into_checks(work):
     for check in checks(work):
         check["source"] = work.cells.pop(work.cells.index(check) - 1)["source"] + "\n\n" + check["source"]
+
+
+def paste_checks_above_answers(work):
+    for answer, check in zip(code_answers(work), checks(work), strict=True):
+        answer["source"] = check["source"] + "\n" + answer["source"]
+
+
+def retype_answers_at_the_top(work):
+    for cell in code_answers(work):
+        work.cells.insert(0, new_cell(cell["source"]))
+        cell["source"] = "# see above"
 
 
 def merge_everything(work):
@@ -129,7 +142,8 @@ EDITS = [
     forget_everything, delete_all_but_answers, strip_to_bare_answers, reverse, copy_every_cell, merge_everything,
     paste_blanks_after_answers, merge_answers_into_checks, turn_answers_to_text, answer_in_new_cells_below_checks,
     type_a_helper_into_the_setup, define_a_helper_last, import_what_only_they_have, save_in_colab, delete_the_name,
-    reuse_names_at_the_end, import_from_the_future,
+    reuse_names_at_the_end, import_from_the_future, paste_checks_above_answers,
+    retype_answers_at_the_top,
 ]  # fmt: skip
 
 
@@ -154,7 +168,9 @@ def test_edits_that_keep_the_work_keep_the_marks(room, assignment):
 def test_a_scratch_cell_costs_nothing_whatever_it_does(room):
     room.configure(cell_seconds=2)
     for name, source in HARMLESS.items():
-        room.hand_in(name, room.work(name).add(source))
+        room.hand_in(
+            name, room.work(name).add(source, after="student-id").add("import time; time.sleep(0.3)", after="check1")
+        )
     assert "hangs: a cell was stopped: it ran past the time limit" in room("grade", "--jobs", 3)
     assert_full_marks(room, LESSON, len(HARMLESS))
 

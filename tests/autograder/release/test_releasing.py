@@ -121,6 +121,8 @@ def test_the_one_file_edition_runs_alone_and_is_graded_like_any_other(room, rele
 
 
 def test_one_setting_makes_an_exam(room):
+    room.configure(exams=["node-impurity"])
+    assert "is not an assignment" in room("release", LESSON, fails=True)
     room.configure(exams=[LESSON])
     room("release", LESSON)
     work = room.work("ada", blank=True)

@@ -1,0 +1,84 @@
+"""Talking a student's process through a notebook's steps, as many times as it takes to get past fatal ones."""
+
+import contextlib
+import json
+import time
+
+from more_itertools import split_before
+
+from autograder.errors import CourseError, Unusable
+from autograder.files import as_json
+from autograder.run.launching import StudentProcess
+from autograder.run.steps import MAX_REPLY_BYTES, Limits, Reply, Step, stopped
+from autograder.run.watchdog import ENDED, TOO_SLOW, Watchdog
+
+MAX_BYTES_BACK = 64 * 2**20
+
+
+class Replay:
+    def __init__(self, steps: list[Step], limits: Limits) -> None:
+        self.steps, self.limits = steps, limits
+        self.replies: dict[int, Reply] = {}  # the first for each step: a later one may have seen hidden inputs
+        self.fatal: set[int] = set()
+        self.one_at_a_time = False
+        self.room = MAX_BYTES_BACK
+        self.give_up = time.monotonic() + limits.submission_seconds
+
+    def is_finished(self) -> bool:
+        return len(self.replies) == len(self.steps)
+
+    def play(self, process: StudentProcess, watchdog: Watchdog) -> None:
+        if (greeting := _parsed(process.replies.readline())) != {}:
+            reason = greeting["fault"] if greeting else "it ended at once"
+            raise CourseError(f"The process that runs student code could not start: {reason}.")
+        self.room = MAX_BYTES_BACK
+        for batch in self._batches():
+            _send(process, [self.steps[number] for number in batch])
+            for number in batch:
+                reply = self._receive(process, watchdog, self.steps[number])
+                offence = watchdog.offence() if self.one_at_a_time else ""
+                if reply is None or offence:
+                    self._blame(number, watchdog.reason or offence or ENDED)
+                    return
+                self.replies.setdefault(number, reply)
+
+    def _batches(self) -> list[list[int]]:
+        # Calls leave nothing behind that a later step needs.
+        todo = [
+            n for n, step in enumerate(self.steps) if n not in (self.replies if step["do"] == "call" else self.fatal)
+        ]
+        if self.one_at_a_time:
+            return [[number] for number in todo]
+        first_secret = next((number for number in todo if self.steps[number].get("secret")), None)
+        return list(split_before(todo, lambda number: number == first_secret))
+
+    def _receive(self, process: StudentProcess, watchdog: Watchdog, step: Step) -> Reply | None:
+        if time.monotonic() > self.give_up:
+            raise Unusable(f"its code was still running after {self.limits.submission_seconds:g} seconds")
+        watchdog.allow(step["seconds"])
+        line = process.replies.readline(min(self.room, MAX_REPLY_BYTES))
+        self.room -= len(line)
+        return _parsed(line)
+
+    def _blame(self, number: int, reason: str) -> None:
+        if reason in (ENDED, TOO_SLOW) or self.one_at_a_time:
+            self.fatal.add(number)
+            self.replies.setdefault(number, stopped("Stopped", reason))
+        else:  # an earlier step may have used up the space, so go again and measure after each
+            self.one_at_a_time = True
+
+
+def _send(process: StudentProcess, steps: list[Step]) -> None:
+    request = memoryview(as_json(steps) + b"\n")
+    with contextlib.suppress(OSError):  # a process that has died is noticed when it does not reply
+        while request:
+            request = request[process.requests.write(request) :]
+        process.requests.flush()
+
+
+def _parsed(line: bytes) -> Reply | None:
+    try:
+        reply = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    return reply if isinstance(reply, dict) else None
