@@ -98,7 +98,7 @@ def _answer(blueprint: Blueprint, slot: Slot, student: str, skill: float, random
         return slot.released
     # Mistakes are declared likeliest first.
     (slip,) = random.choices(slips, weights=[0.5**place for place in range(len(slips))])
-    return slip if "function" in sheet else f"{code}\n{slip}"
+    return slip if len(sheet["parts"]) == 1 else f"{code}\n{slip}"
 
 
 def _with_role(cells: Cells, role: str, random: Random) -> int:

@@ -68,5 +68,6 @@ def copy_lessons(folder: Path) -> list[str]:
             course.settings.exams = []  # someone on their own has nobody else to mark the mock exam
             for name in progress(missing, "Preparing your lessons"):
                 edition = build_edition(course, name, with_solutions=True)
+                course.store.write("numbers", name, edition.numbers)  # which the practice bank must avoid
                 replace_folder(folder / name, edition.notebooks | edition.beside)
     return missing

@@ -24,7 +24,7 @@ class Tally:
     totals: list[float] = field(default_factory=list)
     statuses: Counter[Status] = field(default_factory=Counter)
     outcomes: dict[tuple[str, str], Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
-    mistakes: Counter[tuple[str, str]] = field(default_factory=Counter)  # by exercise and message
+    mistakes: Counter[tuple[str, str, str]] = field(default_factory=Counter)  # by exercise, name and message
     to_mark: Counter[str] = field(default_factory=Counter)
     names: dict[str, list[str]] = field(default_factory=dict)
     attention: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # by heading
@@ -66,7 +66,9 @@ class Tally:
             for part, declared in zip(
                 parts, self.blueprint.sheets[slot.exercise]["parts"] if parts else [], strict=True
             ):
-                made |= {(slot.exercise, (BORROWED | declared["mistakes"])[name]) for name in part["mistakes"][:1]}
+                made |= {
+                    (slot.exercise, name, (BORROWED | declared["mistakes"])[name]) for name in part["mistakes"][:1]
+                }
         self.mistakes.update(sorted(made))
 
     def bands(self) -> list[int]:
