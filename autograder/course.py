@@ -73,7 +73,8 @@ class Course:
     def students(self, assignment: str) -> list[str]:
         """Everyone with a folder for the assignment under submitted/."""
         folders = (self.root / self.directory.submitted_directory).glob("[!.]*")
-        return sorted(each.name for each in folders if self.folder("submitted", assignment, each.name).is_dir())
+        names = (each.name for each in folders if self.folder("submitted", assignment, each.name).is_dir())
+        return sorted(name.encode(errors="replace").decode() for name in names)  # one that is not text is then refused
 
     def paths_in(self, folder: Path, ignore: list[str], links: bool) -> Iterator[Path]:
         def wanted(names: list[str]) -> list[str]:
@@ -98,6 +99,8 @@ class Course:
         """Links are not followed: one could point at the answers."""
         if folder.is_symlink():
             raise Unusable("its folder is a link to somewhere else")
+        if "?" in str(folder) and not folder.exists():
+            raise Unusable("its folder's name is not valid text. Rename it")
         files: Files = {}
         size = 0
         for path in self.paths_in(folder, NOT_WORK, links=False):

@@ -1,6 +1,7 @@
 """The `treecourse` command. Each command imports what it needs when it runs, so that --help is instant."""
 
 import io
+import os
 import sys
 from typing import Any
 
@@ -15,9 +16,6 @@ class Program(click.Group):
         return list(self.commands)  # in the order of use
 
     def invoke(self, ctx: click.Context) -> Any:
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="backslashreplace")  # a student's name must not stop an ASCII terminal
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
@@ -37,3 +35,12 @@ main = Program(
         teaching.report, with_lms.export, with_lms.gradescope,
     ],
 )  # fmt: skip
+
+
+def start() -> None:
+    if sys.getfilesystemencoding() != "utf-8":  # so that an accent in a name means the same in every locale
+        os.execve(sys.executable, [sys.executable, "-Xutf8", *sys.orig_argv[1:]], os.environ | {"PYTHONUTF8": "1"})
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    main()

@@ -5,7 +5,7 @@ import errno
 import threading
 import uuid
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from dataclasses import dataclass
 
 from autograder.errors import CourseError, Unusable
@@ -69,7 +69,7 @@ def local_workers(job: Job, count: int) -> Iterator[Workers]:
 @contextlib.contextmanager
 def cluster_workers(job: Job, address: str) -> Iterator[Workers]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ModuleNotFoundError:
         raise CourseError('--scheduler needs the extra "cluster". In the checkout: pip install ".[cluster]"') from None
     try:
@@ -83,6 +83,8 @@ def cluster_workers(job: Job, address: str) -> Iterator[Workers]:
         shared = client.submit(lambda: job, pure=False)
         threads = sum(client.nthreads().values())
         yield Workers(threads, lambda student, files: executor.submit(grade_here, run, shared, student, files))
+    except (CancelledError, ImportError, KilledWorker) as error:
+        raise CourseError(f"The cluster failed: {error!r}. Run this again to go on from here.") from error
     finally:
         executor.shutdown(wait=False)
         with contextlib.suppress(OSError):

@@ -42,11 +42,12 @@ def rebuild(submitted: Submitted, slots: list[Slot], student: str) -> Rebuilt:
         assembler.repairs.append("merged cells, or lines typed into a locked cell, were separated")
     cells = assembler.cells()
     name_cell = next((cell for cell in cells if cell.slot and cell.slot.grade_id == NAME_CELL), None)
-    if name_cell and not any(NAME_VARIABLE in names_in(c.source).binds for c in cells if c.runs and c.kind == "code"):
+    naming = [c.source for c in cells if c.runs and c.kind == "code" and NAME_VARIABLE in names_in(c.source).binds]
+    if name_cell and all("input(" in source for source in naming):
         was_deleted = not name_cell.runs
         name = submitted.name_shown or (student if was_deleted else "")
         name_cell.source, name_cell.runs = f"{NAME_VARIABLE} = {json.dumps(name, ensure_ascii=False)}", True
-        assembler.repairs.append(f"no cell set {NAME_VARIABLE}, so {name!r} was used")
+        assembler.repairs.append(f"no cell gives {NAME_VARIABLE}, so {name!r} was used")
     return Rebuilt(cells, assembler.repairs)
 
 

@@ -30,42 +30,68 @@ def grade_id(cell: NotebookNode) -> str:
     return cell.metadata.get("nbgrader", {}).get("grade_id", "")
 
 
-def is_check(cell: NotebookNode) -> bool:
+def _is_check(cell: NotebookNode) -> bool:
     return cell.cell_type == "code" and is_locked(cell) and bool(CHECK.search(cell.source))
 
 
+def is_exercise(cell: NotebookNode) -> bool:
+    """Whether the cell asks or checks a declared exercise."""
+    return _is_check(cell) or (_is_code_answer(cell) and bool(ASK.search(cell.source)))
+
+
 def lay_out(notebook: NotebookNode, sheets: dict[str, Sheet]) -> Layout:
-    """Lifts each `lesson.ask` out of its answer cell, in place."""
+    """Lifts each `lesson.ask` out of its answer cell, in place. An exercise with no check cell carries no marks."""
     layout = Layout(blanks={NAME_CELL: f'{NAME_VARIABLE} = ""'})
-    for check in [cell for cell in notebook.cells if is_check(cell)]:
-        sheet = _sheet_checked_by(check, sheets)
-        if sheet["id"] in layout.exercises.values():
-            raise CourseError(f"cell {grade_id(check)} checks {sheet['id']} for the second time")
+    for answer, check in _pairs(notebook.cells):
+        ask = ASK.search(answer.source)
+        if not (ask or check):
+            continue
+        sheet = _sheet_checked_by(check, sheets) if check else _declared(answer, ask[2] if ask else "", sheets)
         names = [part["name"] for part in sheet["parts"]]
-        above = notebook.cells[: notebook.cells.index(check)]
-        answer = next((cell for cell in above[::-1] if cell.cell_type == "code" and is_solution(cell)), None)
-        if answer is None or not names_in(answer.source).binds.issuperset(names):
-            raise CourseError(f"cell {grade_id(check)} needs an answer cell above it that sets {', '.join(names)}")
-        if ask := ASK.search(answer.source):
-            if ask[2] != sheet["id"]:
-                raise CourseError(f"cell {grade_id(answer)} asks {ask[2]}, but the cell below checks {sheet['id']}")
+        if sheet["id"] in layout.exercises.values():
+            raise CourseError(f"cell {grade_id(answer)} is a second copy of exercise {sheet['id']}")
+        if (ask and ask[2] != sheet["id"]) or not names_in(answer.source).binds.issuperset(names):
+            raise CourseError(f"cell {grade_id(answer)} should answer {sheet['id']}, and set {', '.join(names)}")
+        if ask:
             place = notebook.cells.index(answer)
-            points = check.metadata.nbgrader.get("points") or 0
+            points = check.metadata.nbgrader.get("points", 0) if check else 0
             notebook.cells[place:place] = _question_cells(sheet, ask[1], points)
             answer.source = answer.source.replace(ask[0], "", 1).lstrip("\n")
         layout.blanks[grade_id(answer)] = _blank(answer.source, sheet)
-        layout.exercises |= {grade_id(answer): sheet["id"], grade_id(check): sheet["id"]}
+        layout.exercises |= {grade_id(cell): sheet["id"] for cell in (answer, check) if cell}
     return layout
+
+
+def _is_code_answer(cell: NotebookNode) -> bool:
+    return cell.cell_type == "code" and is_solution(cell)
+
+
+def _pairs(cells: list[NotebookNode]) -> list[tuple[NotebookNode, NotebookNode | None]]:
+    """Each answer cell with the check cell that follows it."""
+    pairs: list[tuple[NotebookNode, NotebookNode | None]] = []
+    for cell in cells:
+        if _is_code_answer(cell):
+            pairs.append((cell, None))
+        elif _is_check(cell):
+            if not pairs or pairs[-1][1] is not None:
+                raise CourseError(f"cell {grade_id(cell)} has no answer cell of its own above it")
+            pairs[-1] = (pairs[-1][0], cell)
+    return pairs
+
+
+def _declared(cell: NotebookNode, exercise: str, sheets: dict[str, Sheet]) -> Sheet:
+    if exercise not in sheets:
+        raise CourseError(f"cell {grade_id(cell)} is for the exercise {exercise}, which is not declared")
+    return sheets[exercise]
 
 
 def _sheet_checked_by(cell: NotebookNode, sheets: dict[str, Sheet]) -> Sheet:
     (exercise, *_) = CHECK.findall(cell.source)
-    if exercise not in sheets:
-        raise CourseError(f"cell {grade_id(cell)} checks {exercise}, which is not declared")
-    wanted = f"lesson.check({exercise!r}, {', '.join(part['name'] for part in sheets[exercise]['parts'])})"
+    sheet = _declared(cell, exercise, sheets)
+    wanted = f"lesson.check({exercise!r}, {', '.join(part['name'] for part in sheet['parts'])})"
     if [ast.unparse(statement) for statement in statements(cell.source) or []] != [wanted]:
         raise CourseError(f"cell {grade_id(cell)} must hold only {wanted}. Put other tests in a cell of their own")
-    return sheets[exercise]
+    return sheet
 
 
 def _question_cells(sheet: Sheet, data_name: str | None, points: float) -> list[NotebookNode]:

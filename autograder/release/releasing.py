@@ -16,7 +16,7 @@ from autograder.outcome import Summary
 from autograder.release.exercises import Numbers, lesson_sheets, stamp_of, student_key
 from autograder.release.handouts import one_file_edition, zipped
 from autograder.release.leaks import check_for_copies, markers_of
-from autograder.release.lesson_layout import is_check
+from autograder.release.lesson_layout import is_exercise
 from autograder.release.student_copy import read_master, student_copy
 from autograder.release.trial import try_out
 from autograder.students_half import students_half
@@ -35,7 +35,7 @@ def build_edition(course: Course, assignment: str, with_solutions: bool = False)
     prefer_course(course.root)
     masters = {path: read_master(path) for path in sorted(course.folder("source", assignment).glob("[!.]*.ipynb"))}
     cells = [cell for master in masters.values() for cell in master.cells]
-    sheets, numbers = lesson_sheets(course, assignment) if any(map(is_check, cells)) else ({}, {})
+    sheets, numbers = lesson_sheets(course, assignment) if any(map(is_exercise, cells)) else ({}, {})
     copies = {path.stem: student_copy(course, path, master, sheets) for path, master in masters.items()}
 
     slots = {name: copy.slots for name, copy in copies.items()}

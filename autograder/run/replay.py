@@ -20,6 +20,7 @@ class Replay:
         self.steps, self.limits = steps, limits
         self.replies: dict[int, Reply] = {}  # the first for each step: a later one may have seen hidden inputs
         self.fatal: set[int] = set()
+        self.suspected: set[int] = set()
         self.one_at_a_time = False
         self.room = MAX_BYTES_BACK
         self.give_up = time.monotonic() + limits.submission_seconds
@@ -61,7 +62,9 @@ class Replay:
         return _parsed(line)
 
     def _blame(self, number: int, reason: str) -> None:
-        if reason in (ENDED, TOO_SLOW) or self.one_at_a_time:
+        if reason == ENDED and number not in self.suspected:  # something outside may have killed it, so try again
+            self.suspected.add(number)
+        elif reason in (ENDED, TOO_SLOW) or self.one_at_a_time:
             self.fatal.add(number)
             self.replies.setdefault(number, stopped("Stopped", reason))
         else:  # an earlier step may have used up the space, so go again and measure after each

@@ -27,17 +27,21 @@ class Watchdog(threading.Thread):
         self.allow(120)  # to start
 
     def allow(self, seconds: float) -> None:
-        self.deadline = time.monotonic() + seconds + GRACE
+        self.seconds_left = seconds + GRACE
 
     def run(self) -> None:
+        last = time.monotonic()
         while not self.done.wait(INTERVAL):
+            now = time.monotonic()
+            self.seconds_left -= min(now - last, GRACE / 2)  # time for which we were suspended is not the student's
+            last = now
             if reason := self.offence():
                 self.reason = reason
                 self.kill()
                 return
 
     def offence(self) -> str:
-        if time.monotonic() > self.deadline:
+        if self.seconds_left < 0:
             return TOO_SLOW
         tasks = memory = 0
         open_files: dict[int, int] = {}

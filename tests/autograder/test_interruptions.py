@@ -65,6 +65,19 @@ def test_stopped_midway(slow_class, tmp_path, how):
     assert_next_run_finishes(room)
 
 
+def test_a_process_killed_from_outside_costs_its_student_nothing(room):
+    work = room.work("ada")
+    work["check1-answer"] = "import time; open('here', 'w'); time.sleep(1)\n" + work["check1-answer"]["source"]
+    room.hand_in("ada", work)
+    with subprocess.Popen(
+        ["treecourse", "grade"], cwd=room.root, env=os.environ | {"TMPDIR": str(room.root.parent)}
+    ) as grader:
+        wait_until(lambda: list(room.root.parent.glob("treecourse-*/scratch/here")))
+        (warm,) = psutil.Process(grader.pid).children()
+        warm.children()[0].kill()
+    assert room.scores() == {"ada": room.full()}
+
+
 def test_out_of_space(slow_class):
     """The gradebook may grow only a little: to SQLite that is a full disk."""
     room = slow_class

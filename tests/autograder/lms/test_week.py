@@ -33,7 +33,8 @@ def test_a_week_with_a_regrade(room, name):
 
     with room.master() as master:
         master["check3"]["metadata"]["nbgrader"]["points"] = 10
-        del master.cells[master.place("check1-answer") : master.place("check1") + 1]
+        del master.cells[master.place("check1")]
+        del master.cells[master.place("check2-answer") : master.place("check2") + 1]
         master.cells.append(nbgrader_cell("added", "assert check3_q == 14", 4))
     assert "backed up" in room("release", LESSON)
     assert room.table()[jane]["status"] == "not graded"
