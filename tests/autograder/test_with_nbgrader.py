@@ -103,6 +103,6 @@ def test_the_whole_round_through_nbgrader_and_its_exchange(room, tmp_path):
     nbgrader(room.root, "release_feedback", LESSON)
     nbgrader(home, "fetch_feedback", LESSON)
     assert "dividing by n" in next((home / LESSON).glob("feedback/*/*.html")).read_text("utf-8")
-    nbgrader(room.root, "export")
+    nbgrader(room.root, "export", "--assignment", LESSON)
     exported = {row["student_id"]: row["score"] for row in read_csv(room.root / "grades.csv")}
     assert exported == {student: f"{score:g}", "empty": ""}
