@@ -6,6 +6,7 @@ import os
 from bs4 import BeautifulSoup
 
 from tests.courses import LESSON, read_csv, run, treecourse
+from tests.lessons import ROOT
 
 ATTACK = "<script>alert(1)</script><img src=x onerror=alert(2)>"
 
@@ -94,7 +95,7 @@ def test_a_simulated_class_is_seeded_and_never_mixed_with_a_real_one(room):
 def test_names_with_accents_survive_an_ascii_locale(room):
     for student in ("josé", os.fsdecode(b"ren\xe9")):
         room.hand_in(student, room.work("José"))
-    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0", "PYTHONPATH": str(ROOT)}
     assert "not valid text" in run(room.root, "treecourse", "grade", env=ascii_only, fails=True)
     run(room.root, "treecourse", "feedback", env=ascii_only)
     assert room.scores() == {"josé": room.full()} and "josé" in room.feedback("josé")
