@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from tests.autograder.lms.downloads import SYSTEMS, write_zip
-from tests.courses import LESSON, nbgrader_cell, read_csv, write_csv
+from tests.courses import LESSON, nbgrader_cell, read_cells, read_csv, write_csv
 from tests.lessons import ASSIGNMENTS, ROOT
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grading needs Linux")
@@ -66,4 +66,6 @@ def test_the_readmes_counts(room, released):
         f"{sum(len(sheet['variants']) for sheet in bank.values()):,} practice problems of {len(bank)} kinds" in readme
     )
     for name in counts:
-        assert "explorers." in (ROOT / "release" / name / f"{name}.ipynb").read_text("utf-8")
+        cells = read_cells(ROOT / "source" / name / f"{name}.ipynb")["cells"]
+        explorers = [cell for cell in cells if cell["source"].startswith("explorers.")]
+        assert explorers and all("image/png" in cell["outputs"][-1]["data"] for cell in explorers), "a still picture"

@@ -1,15 +1,25 @@
 """Opening and backing up the gradebook, and the two tables that we add to nbgrader's."""
 
-import os
 import sqlite3
-import sysconfig
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 
-from nbgrader.api import Gradebook
-from sqlalchemy import JSON, Column, Interval, MetaData, String, Table, Text, make_url
+from nbgrader import api, dbutil
+from sqlalchemy import (
+    JSON,
+    Column,
+    Connection,
+    Interval,
+    MetaData,
+    String,
+    Table,
+    Text,
+    create_engine,
+    inspect,
+    make_url,
+)
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
@@ -38,17 +48,29 @@ WAITING_EXTENSIONS = Table(
 @contextmanager
 def opened(course: Course) -> Iterator[Session]:
     """Commits when the block ends well. Holds the course's lock throughout."""
-    # nbgrader runs `alembic` to make a new gradebook, and our environment may not be activated.
-    scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)
-    if not path.startswith(scripts):
-        os.environ["PATH"] = scripts + os.pathsep + path
+    engine = create_engine(course.directory.db_url)
     try:
-        with course.locked(), Gradebook(course.directory.db_url, course_id(course)) as book:
-            _OURS.create_all(book.engine)
-            yield book.db()
-            book.db.commit()
+        with course.locked(), Session(engine) as db:
+            _create_tables(db.connection())
+            db.merge(api.Course(id=course_id(course)))
+            db.commit()
+            yield db
+            db.commit()
     except DBAPIError as error:
         raise CourseError(f"The gradebook could not be used: {error.orig}. What it already held is safe.") from error
+    finally:
+        engine.dispose()
+
+
+def _create_tables(connection: Connection) -> None:
+    """As nbgrader does, but without running `alembic`, which needs an activated environment and a UTF-8 locale."""
+    if not inspect(connection).has_table("assignment"):
+        from alembic.migration import MigrationContext
+        from alembic.script import ScriptDirectory
+
+        MigrationContext.configure(connection).stamp(ScriptDirectory(dbutil.ALEMBIC_DIR), "head")
+    api.Base.metadata.create_all(connection)
+    _OURS.create_all(connection)
 
 
 def course_id(course: Course) -> str:

@@ -37,6 +37,7 @@ def test_an_ordinary_assignment_is_released_and_scored_as_stock_nbgrader_does(or
     run(stock.root, "nbgrader", "autograde", "ps1")
     room("grade")
 
+    assert room.query("SELECT * FROM alembic_version") == stock.query("SELECT * FROM alembic_version")
     assert room.cell_scores("ps1") == stock.cell_scores("ps1")
     assert room.scores("ps1") == {"right": 7, "partly": 3, "half": 0}
     for path in (stock.root / "release/ps1").iterdir():

@@ -22,6 +22,11 @@ ALLOWED = {
     "temporary_files": "import tempfile; tempfile.NamedTemporaryFile().write(b'x')",
     "late_imports": "import sqlite3, scipy.stats",
     "a_subprocess": "import subprocess, sys; subprocess.run([sys.executable, '-c', 'import json'], check=True)",
+    "parallel_models": """if True:
+        from sklearn import ensemble, model_selection
+        X, y = [[n] for n in range(20)], range(20)
+        ensemble.RandomForestRegressor(5, n_jobs=-1).fit(X, y).predict(X)
+        model_selection.cross_val_score(ensemble.HistGradientBoostingRegressor(), X, y, n_jobs=2, error_score="raise")""",
     "threads": "from concurrent.futures import ThreadPoolExecutor as T; list(T(4).map(abs, range(9)))",
     "locks_its_own_folder": "import os; os.makedirs('a/b/c'); os.mkdir('shut', 0o500)",
 }

@@ -1,8 +1,13 @@
 """What must hold of every exercise in every lesson."""
 
+import contextlib
+import re
+
 import pytest
 
+from course_lib import Leaf, Split
 from course_lib.answers import Choice, Count, Label, ListOf, Number
+from course_lib.answers.form import Match, Unreadable
 from course_lib.checking.self_check import self_check
 from course_lib.checking.sheet import given_from
 from course_lib.checking.verdict import Outcome
@@ -22,6 +27,17 @@ def every(kind):
     return pytest.mark.parametrize(("assignment", "exercise"), cases)
 
 
+def states_a_right_answer(solution, form, rights, given):
+    """For a threshold, rule or tree, something that the solution sets in bold or as code must be judged right."""
+    for text in re.findall(r"(?s)(?<=\*\*)[^*]+(?=\*\*)|(?<=`)[^`]+(?=`)", solution):
+        text = text.removeprefix("python").strip("`\n ")
+        answer = eval(text, {"Split": Split, "Leaf": Leaf}) if text.startswith("Split(") else text
+        with contextlib.suppress(Unreadable):
+            if any(form.match(form.read(answer, given), form.expect(right, given)) is Match.SAME for right in rights):
+                return True
+    return False
+
+
 @every(Exercise)
 def test_a_hand_exercise_is_complete_and_judged_rightly(assignment, exercise):
     assert len(exercise.hints) >= 2
@@ -36,6 +52,11 @@ def test_a_hand_exercise_is_complete_and_judged_rightly(assignment, exercise):
             if isinstance(part.form, Number | Count | Label | ListOf | Choice):
                 assert any(final(right).casefold() in variant["solution"].casefold() for right in rights), (
                     f"the worked solution never arrives at {final(rights[0])} for {part.name}"
+                )
+            elif exercise.draw:
+                assert states_a_right_answer(variant["solution"], part.form, rights, given), (
+                    part.name,
+                    variant["solution"],
                 )
             if number % 20:
                 continue
