@@ -21,13 +21,12 @@ def chromium():
 
 
 @contextlib.contextmanager
-def jupyterlab(folder, theme="JupyterLab Light", python=sys.executable):
+def jupyterlab(folder):
     with tempfile.TemporaryDirectory() as scratch:
         private = Path(scratch)
         settings = {
             "notebook-extension/tracker": {"windowingMode": "none"},  # so that every cell is in the page
             "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-            "apputils-extension/themes": {"theme": theme},
         }
         for name, values in settings.items():
             path = private / "lab/user-settings/@jupyterlab" / f"{name}.jupyterlab-settings"
@@ -35,7 +34,7 @@ def jupyterlab(folder, theme="JupyterLab Light", python=sys.executable):
             path.write_text(json.dumps(values))
         options = "--no-browser --allow-root --ip=127.0.0.1 --port=0 --expose-app-in-browser --LabApp.extension_manager=readonly"
         environment = os.environ | {"JUPYTER_CONFIG_DIR": scratch, "JUPYTER_RUNTIME_DIR": scratch}
-        command = [python, "-m", "jupyterlab", *options.split()]
+        command = [sys.executable, "-m", "jupyterlab", *options.split()]
         with subprocess.Popen(command, cwd=folder, env=environment) as server, sync_playwright() as playwright:
             try:
                 browser = playwright.chromium.launch(executable_path=chromium(), args=QUIET)
