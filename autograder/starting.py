@@ -6,6 +6,7 @@ from pathlib import Path
 from autograder.course import CONFIG_FILE, Course
 from autograder.errors import CourseError
 from autograder.files import Files, replace_folder, write_files
+from autograder.gradebook.connection import opened
 from autograder.outcome import progress
 from autograder.release.releasing import build_edition
 from autograder.students_half import PACKAGE
@@ -56,6 +57,8 @@ def init(folder: Path) -> Course:
         ignored.write(IGNORED)
     course = Course.at(folder)
     course.store.seed()
+    with opened(course):  # so that Formgrader finds a gradebook, and need not make one
+        pass
     return course
 
 

@@ -1,7 +1,9 @@
 """Reading from a download's file names which LMS made it, and whose file each one is."""
 
+import contextlib
 import os
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
@@ -46,13 +48,13 @@ def owner_reader(system: str, paths: list[str], known: set[str]) -> Callable[[st
     if system == PLAIN:
         wrapper = _wrapper_folder(paths)
         return lambda path: _plain(path.removeprefix(wrapper))
+    if system == CANVAS:
+        return _canvas_reader(paths, known)
     title = _blackboard_title(paths, known) if system == BLACKBOARD else ""
 
     def read(path: str) -> Owner | None:
         if not (match := re.fullmatch(PATTERNS[system], path)):
             return None
-        if system == CANVAS:
-            return _canvas(PurePosixPath(path).name, known)
         if system == MOODLE:
             return Owner(match["id"], match["name"], match["file"], match["prefix"])
         try:
@@ -63,6 +65,25 @@ def owner_reader(system: str, paths: list[str], known: set[str]) -> Callable[[st
             raise Ambiguous("the time in its name cannot be read") from None
         return Owner(match["head"].removeprefix(title), "", match["file"] or "", match["prefix"] + "_", time)
 
+    return read
+
+
+def _canvas_reader(paths: list[str], known: set[str]) -> Callable[[str], Owner | None]:
+    """Files named like ada_2027_1_trees.ipynb only look like Canvas's, and then one id has several names."""
+    names: dict[str, set[str]] = defaultdict(set)
+
+    def read(path: str) -> Owner | None:
+        if not re.fullmatch(PATTERNS[CANVAS], path):
+            return None
+        owner = _canvas(PurePosixPath(path).name, known)
+        names[owner.student].add(owner.name)
+        if len(names[owner.student]) > 1:
+            raise Ambiguous(f"the id {owner.student} goes with several names. Give each student a folder")
+        return owner
+
+    for path in paths:
+        with contextlib.suppress(Ambiguous):
+            read(path)
     return read
 
 

@@ -10,7 +10,7 @@ from autograder.errors import CourseError, Unusable
 from autograder.files import as_json
 from autograder.run.launching import StudentProcess
 from autograder.run.steps import MAX_REPLY_BYTES, Limits, Reply, Step, stopped
-from autograder.run.watchdog import ENDED, TOO_SLOW, Watchdog
+from autograder.run.watchdog import ENDED, TOO_LARGE, TOO_SLOW, Watchdog
 
 MAX_BYTES_BACK = 64 * 2**20
 
@@ -38,6 +38,7 @@ class Replay:
             for number in batch:
                 reply = self._receive(process, watchdog, self.steps[number])
                 offence = watchdog.offence() if self.one_at_a_time else ""
+                offence = TOO_LARGE if reply and reply.get("exhausted") else offence
                 if reply is None or offence:
                     self._blame(number, watchdog.reason or offence or ENDED)
                     return
@@ -64,7 +65,7 @@ class Replay:
     def _blame(self, number: int, reason: str) -> None:
         if reason == ENDED and number not in self.suspected:  # something outside may have killed it, so try again
             self.suspected.add(number)
-        elif reason in (ENDED, TOO_SLOW) or self.one_at_a_time:
+        elif reason in (ENDED, TOO_SLOW, TOO_LARGE) or self.one_at_a_time:
             self.fatal.add(number)
             self.replies.setdefault(number, stopped("Stopped", reason))
         else:  # an earlier step may have used up the space, so go again and measure after each

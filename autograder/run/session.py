@@ -2,6 +2,7 @@
 
 import builtins
 import contextlib
+import mmap
 import os
 import signal
 import sys
@@ -22,6 +23,7 @@ _parse, _write = JSONDecoder().decode, JSONEncoder().encode
 _set_handler, _set_timer = signal.signal, getattr(signal, "setitimer", None)  # Windows has no timer
 _getpid, _exit = os.getpid, os._exit
 MIN_RECURSION_LIMIT = 1000
+WORKING_MEMORY = 32 * 2**20
 
 
 class TookTooLong(KeyboardInterrupt):
@@ -42,6 +44,15 @@ def time_limit(seconds: float) -> Iterator[None]:
     finally:
         if _set_timer:
             _set_timer(signal.ITIMER_REAL, 0)
+
+
+def _is_out_of_memory() -> bool:
+    """A cell that failed may still hold all the memory, and leave none for the cells after it."""
+    try:
+        mmap.mmap(-1, WORKING_MEMORY).close()
+    except (OSError, MemoryError):
+        return True
+    return False
 
 
 class Session:
@@ -86,7 +97,7 @@ class Session:
             reply["missing_modules"], self.shell.missing_modules = self.shell.missing_modules, []
         for error in (result.error_before_exec, result.error_in_exec):
             if error is not None:
-                return reply | stopped(type(error).__name__, str(error)[:500])
+                return reply | stopped(type(error).__name__, str(error)[:500]) | {"exhausted": _is_out_of_memory()}
         if isinstance(result.result, int | float | np.number | np.bool_):
             reply["last_value"] = encode(result.result)
         return reply | {"finished": True}

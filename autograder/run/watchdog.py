@@ -15,6 +15,7 @@ INTERVAL = 0.1
 GRACE = 2.0  # after its own time limit, the process gets this long to stop by itself
 MAX_FILES = 10_000
 TOO_SLOW, ENDED = "it ran past the time limit", "it ended the Python process"
+TOO_LARGE = "it used too much memory"
 
 
 class Watchdog(threading.Thread):
@@ -58,7 +59,7 @@ class Watchdog(threading.Thread):
         if tasks > self.limits.tasks:
             return "it started too many processes"
         if memory > self.limits.memory_mb * 2**20:
-            return "it used too much memory"
+            return "its processes used too much memory"
         if self._bytes_in_scratch() + sum(open_files.values()) > self.disk_limit:
             return "it wrote too much to disk"
         return ""

@@ -1,6 +1,7 @@
 """The notebook that Formgrader shows. Whatever a student wrote or printed stays text in it."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from autograder.files import as_json
@@ -14,9 +15,10 @@ PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif")
 KERNEL = {"kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"}}
 
 
-def defused(text: str) -> str:
-    """Formgrader passes HTML through. A zero-width space after `<` stops a tag and changes nothing to the eye."""
-    return re.sub(r"<(?=[A-Za-z/!?])", "<\u200b", text)
+def defused(text: str, pictures: Iterable[str] = ()) -> str:
+    """Formgrader passes HTML and links through. A zero-width space stops each, and changes nothing to the eye."""
+    pasted = "".join(rf"(?!\(attachment:{re.escape(name)}\))" for name in pictures)
+    return re.sub(rf"<(?=[A-Za-z/!?])|\](?=[(:]){pasted}|\\(?=href|require|unicode)", "\\g<0>\u200b", text)
 
 
 def autograded_notebook(rebuilt: Rebuilt, evidence: Evidence, results: dict[str, CellResult]) -> bytes:
@@ -36,7 +38,7 @@ def _cell(cell: Cell, reply: Reply, result: CellResult) -> dict[str, Any]:
     metadata = cell.slot.metadata if cell.slot else {}
     if cell.kind != "code":
         as_released = cell.slot is not None and cell.source == cell.slot.graded
-        source = cell.source if as_released else defused(cell.source)
+        source = cell.source if as_released else defused(cell.source, _pictures(cell))
         return {"cell_type": "markdown", "metadata": metadata, "source": source, "attachments": _pictures(cell)}
 
     lines = [f"{p['name']}: {p['outcome']}. {p['message']}\n".replace("**", "") for p in result.get("parts", [])]

@@ -48,7 +48,9 @@ def test_a_practice_problem_wrong_and_then_right(released, tmp_path):
 def test_formgrader_grades_and_a_mark_given_there_reaches_feedback_and_the_export(room):
     work = room.work("ada")
     question = work.written()[0]["metadata"]["nbgrader"]["grade_id"]
-    work[question] = "My words <script>window.hacked = true</script>"
+    work[question] = (
+        "My words <script>window.hacked = true</script> [here](javascript:steal()) ![lost](attachment:x.png)"
+    )
     room.hand_in("ada", work)
     with jupyterlab(room.root) as page:
         page.goto(f"/formgrader/manage_submissions/{LESSON}")
@@ -59,6 +61,7 @@ def test_formgrader_grades_and_a_mark_given_there_reaches_feedback_and_the_expor
         page.goto(f"/formgrader/submissions/{room.query('SELECT id FROM submitted_notebook')[0][0]}/")
         page.wait_for_load_state("networkidle")
         assert page.get_by_text("Marking scheme").first.is_visible() and not page.evaluate("window.hacked")
+        assert page.get_by_text("My words").is_visible() and not page.locator("a[href*=steal]").count()
         for field, text in ((f"#{question}", "1.5"), (f"#{question}-comment", "Nearly there.")):
             with page.expect_response(lambda response: response.request.method == "PUT"):
                 page.fill(field, text)

@@ -33,7 +33,7 @@ def test_an_ordinary_assignment_is_released_and_scored_as_stock_nbgrader_does(or
     room.hand_in("half", {"words.txt": b"my own words"}, "ps1")
     for folder in ("source/ps1", "submitted"):
         shutil.copytree(room.root / folder, stock.root / folder)
-    run(stock.root, "nbgrader", "generate_assignment", "ps1")
+    run(stock.root, "nbgrader", "generate_assignment", "ps1", env=os.environ | {"LC_ALL": "C.UTF-8"})
     run(stock.root, "nbgrader", "autograde", "ps1")
     room("grade")
 

@@ -29,6 +29,9 @@ def test_canvas_names(name, late, student, attachment, file):
 def test_a_canvas_name_that_fits_two_students_is_not_guessed():
     with pytest.raises(Ambiguous):
         read("Canvas", "doe_41_4021_88310_trees.ipynb", ["41", "4021"])
+    paths = ["ada_2027_1_trees.ipynb", "ben_2027_1_trees.ipynb"]
+    with pytest.raises(Ambiguous):
+        owner_reader("Canvas", paths, set())(paths[0])
 
 
 @given(NAMES, IDS, st.sampled_from(["/", "_/", "_"]), FILES)

@@ -1,7 +1,6 @@
 """From each LMS's download to its filled sheet."""
 
 import json
-import os
 import zipfile
 
 import pytest
@@ -131,7 +130,7 @@ def test_gradescope(room, tmp_path):
 
     def results(data):
         (root / "submission/mine.ipynb").write_bytes(data)
-        run(root, "bash", "run_autograder", env={"PATH": os.environ["PATH"], "HOME": str(os.environ.get("HOME"))})
+        run(root, "bash", "run_autograder")
         return json.loads((root / "results/results.json").read_bytes())
 
     work = room.work("ada")

@@ -18,6 +18,7 @@ HARMLESS = {
     "floods": "for n in range(300_000): print(n)",
     "floods_the_descriptor": "import os\nfor n in range(1000): os.write(1, b'x' * 10**5)",
     "hoards_memory": "hoard = b'x' * 2**33",
+    "keeps_all_the_memory": "import numpy\nkept = []\nwhile True: kept.append(numpy.empty(10**5))",
     "uses_magics": "%pip install seaborn\n%matplotlib inline\n%time 1\n!ls\n!pip install torch",
     "warns": "import sys, warnings\nwarnings.warn('hm')\nprint('oops', file=sys.stderr)",
     "closes_streams": "import sys\nsys.stdout.close()\nsys.stderr = None",
@@ -169,7 +170,7 @@ def test_a_scratch_cell_costs_nothing_whatever_it_does(room):
     room.configure(cell_seconds=2)
     for name, source in HARMLESS.items():
         room.hand_in(
-            name, room.work(name).add(source, after="student-id").add("import time; time.sleep(0.3)", after="check1")
+            name, room.work(name).add(source, after="student-id").add("import time; time.sleep(0.2)", after="check1")
         )
     assert "hangs: a cell was stopped: it ran past the time limit" in room("grade", "--jobs", 3)
     assert_full_marks(room, LESSON, len(HARMLESS))
