@@ -169,9 +169,9 @@ def test_edits_that_keep_the_work_keep_the_marks(room, assignment):
 def test_a_scratch_cell_costs_nothing_whatever_it_does(room):
     room.configure(cell_seconds=2)
     for name, source in HARMLESS.items():
-        room.hand_in(
-            name, room.work(name).add(source, after="student-id").add("import time; time.sleep(0.2)", after="check1")
-        )
+        work = room.work(name).add(source, after="student-id")
+        work["check1-answer"] = "import time; time.sleep(0.2); room = bytes(10**7)\n" + work["check1-answer"]["source"]
+        room.hand_in(name, work)
     assert "hangs: a cell was stopped: it ran past the time limit" in room("grade", "--jobs", 3)
     assert_full_marks(room, LESSON, len(HARMLESS))
 
