@@ -1,3 +1,4 @@
+import compileall
 import os
 import shutil
 import sys
@@ -16,6 +17,10 @@ settings.load_profile("seeded")
 os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
 for threads in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
     os.environ[threads] = "1"
+
+# The many processes that the tests start may not write bytecode, and would each compile the packages afresh.
+for package in ("autograder", "course_lib"):
+    compileall.compile_dir(ROOT / package, quiet=1)
 
 collect_ignore = [] if sys.platform == "linux" else ["autograder"]
 
