@@ -11,7 +11,7 @@ from autograder.errors import CourseError
 from course_lib.checking.sheet import Key, Sheet
 from course_lib.exercises.authoring import Exercise
 from course_lib.exercises.authoring.catalogue import declarations, is_declared
-from course_lib.exercises.authoring.declaration import Declaration, DeclarationError
+from course_lib.exercises.authoring.declaration import DeclarationError, is_drawn
 from course_lib.exercises.authoring.keys import exam_sheet, student_sheet
 from course_lib.exercises.authoring.sheets import build_sheet
 from course_lib.exercises.authoring.variants import GRADED_VARIANTS, PRACTICE_VARIANTS, draw_variants
@@ -40,7 +40,7 @@ def lesson_sheets(course: Course, assignment: str) -> tuple[dict[str, Sheet], Nu
         numbers, sheets = graded_numbers(course, assignment), {}
         for exercise in declarations(assignment):
             where = f"exercise {exercise.id}"
-            sheets[exercise.id] = build_sheet(exercise, seed, numbers[exercise.id] if _is_drawn(exercise) else None)
+            sheets[exercise.id] = build_sheet(exercise, seed, numbers[exercise.id] if is_drawn(exercise) else None)
     except CourseError:
         raise
     except Exception as error:
@@ -85,12 +85,8 @@ def _practice_bank(course: Course) -> dict[str, Sheet]:
     return bank
 
 
-def _is_drawn(exercise: Declaration) -> bool:
-    return isinstance(exercise, Exercise) and exercise.draw is not None
-
-
 def _drawn(assignment: str) -> list[Exercise]:
-    return [each for each in declarations(assignment) if isinstance(each, Exercise) and each.draw]
+    return list(filter(is_drawn, declarations(assignment)))
 
 
 def _explained(error: Exception) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any
+from typing import Any, TypeGuard
 
 from course_lib.answers import Form, Given, Value
 
@@ -86,6 +86,14 @@ class FunctionExercise:
 
 
 Declaration = Exercise | FunctionExercise
+
+
+def is_drawn(exercise: Declaration) -> TypeGuard[Exercise]:
+    return isinstance(exercise, Exercise) and exercise.draw is not None
+
+
+def written(text: Text, given: Given) -> str:
+    return text if isinstance(text, str) else text(given)
 
 
 class DeclarationError(Exception):

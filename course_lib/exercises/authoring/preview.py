@@ -5,7 +5,7 @@ from pathlib import Path
 
 from course_lib.checking.sheet import Key, Sheet
 from course_lib.exercises.authoring.catalogue import declarations, prefer_course
-from course_lib.exercises.authoring.declaration import Declaration, Exercise
+from course_lib.exercises.authoring.declaration import Declaration, is_drawn
 from course_lib.exercises.authoring.keys import student_sheet
 from course_lib.exercises.authoring.sheets import build_sheet
 from course_lib.exercises.authoring.variants import draw_variants
@@ -21,7 +21,7 @@ def preview_key(assignment: str) -> Key:
             prefer_course(folder)
             break
     if assignment == "practice":  # the whole bank is made at release; one lesson shows how it works
-        drawn = [each for each in declarations(PRACTICE_LESSON) if isinstance(each, Exercise) and each.draw]
+        drawn = filter(is_drawn, declarations(PRACTICE_LESSON))
         sheets = {f"{PRACTICE_LESSON}/{exercise.id}": _sheet(exercise) for exercise in drawn}
     else:
         sheets = {exercise.id: _sheet(exercise) for exercise in declarations(assignment)}
@@ -29,7 +29,7 @@ def preview_key(assignment: str) -> Key:
 
 
 def _sheet(exercise: Declaration) -> Sheet:
-    drawn = draw_variants(exercise, SEED, VARIANTS) if isinstance(exercise, Exercise) and exercise.draw else None
+    drawn = draw_variants(exercise, SEED, VARIANTS) if is_drawn(exercise) else None
     whole = build_sheet(exercise, SEED, drawn)
     sheet = student_sheet(whole, SEED, with_solutions=True)
     if "function" in whole and os.environ.get("TREE_COURSE_STRICT"):  # model answers face the hidden inputs too

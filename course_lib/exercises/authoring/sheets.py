@@ -6,12 +6,12 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
-from course_lib.answers.form import Given, Unreadable, describe_form
+from course_lib.answers.form import Unreadable, describe_form
 from course_lib.checking.calls import call
 from course_lib.checking.functions import raised
 from course_lib.checking.sheet import CaseSheet, Known, PartSheet, Sheet, VariantSheet, given_from
 from course_lib.checking.values import read_answer
-from course_lib.exercises.authoring.declaration import Case, Declaration, Exercise, FunctionExercise, Text
+from course_lib.exercises.authoring.declaration import Case, Declaration, Exercise, FunctionExercise, written
 from course_lib.exercises.authoring.variants import all_right, mistaken_values
 from course_lib.plain import as_code, decode, encode
 
@@ -37,16 +37,12 @@ def build_sheet(exercise: Declaration, seed: str, drawn: list[Any] | None = None
     )  # fmt: skip
 
 
-def _written(text: Text, given: Given) -> str:
-    return (text if isinstance(text, str) else text(given)).strip()
-
-
 def _variant(exercise: Exercise, data: Any) -> VariantSheet:
     given = given_from(data)
     known: dict[str, Known] = {}
     mistaken_code = {}
     menus: dict[str, list[str]] = {}
-    question = _written(exercise.question, given)
+    question = written(exercise.question, given).strip()
     for part in exercise.parts:
         wrong = mistaken_values(part, given)
         known[part.name] = [(part.form.expect(value, given), None) for value in all_right(part.answer(given))]
@@ -56,7 +52,7 @@ def _variant(exercise: Exercise, data: Any) -> VariantSheet:
     for menu, names in menus.items():
         if menu:
             question += f"\n\nOptions for {', '.join(names)}:\n\n{menu}" if len(exercise.parts) > 1 else f"\n\n{menu}"
-    solution = _written(exercise.solution, given)
+    solution = written(exercise.solution, given).strip()
     return VariantSheet(given=data, question=question, solution=solution, known=known, mistaken_code=mistaken_code)
 
 
