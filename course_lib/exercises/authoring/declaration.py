@@ -93,7 +93,7 @@ def is_drawn(exercise: Declaration) -> TypeGuard[Exercise]:
 
 
 def written(text: Text, given: Given) -> str:
-    return text if isinstance(text, str) else text(given)
+    return (text if isinstance(text, str) else text(given)).strip()
 
 
 class DeclarationError(Exception):

@@ -9,7 +9,7 @@ from typing import Any
 
 from course_lib.answers import Choice, Given
 from course_lib.answers.options import option_for
-from course_lib.exercises.authoring.declaration import Exercise, Mistake, Part, Text
+from course_lib.exercises.authoring.declaration import Exercise, Mistake, Part, Text, written
 
 LETTERS = "ABCDE"
 WRONG_OPTIONS = len(LETTERS) - 1
@@ -70,9 +70,6 @@ def multiple_choice(
             return None if value is None else {text: k for k, text in given.options.items()}.get(shown(value))
 
         return letter
-
-    def written(text: Text, given: Given) -> str:
-        return (text if isinstance(text, str) else text(given)).strip()
 
     def with_options(given: Given) -> str:
         options = "\n".join(f"- **({letter})** {text}" for letter, text in given.options.items())

@@ -42,7 +42,7 @@ def _variant(exercise: Exercise, data: Any) -> VariantSheet:
     known: dict[str, Known] = {}
     mistaken_code = {}
     menus: dict[str, list[str]] = {}
-    question = written(exercise.question, given).strip()
+    question = written(exercise.question, given)
     for part in exercise.parts:
         wrong = mistaken_values(part, given)
         known[part.name] = [(part.form.expect(value, given), None) for value in all_right(part.answer(given))]
@@ -52,7 +52,7 @@ def _variant(exercise: Exercise, data: Any) -> VariantSheet:
     for menu, names in menus.items():
         if menu:
             question += f"\n\nOptions for {', '.join(names)}:\n\n{menu}" if len(exercise.parts) > 1 else f"\n\n{menu}"
-    solution = written(exercise.solution, given).strip()
+    solution = written(exercise.solution, given)
     return VariantSheet(given=data, question=question, solution=solution, known=known, mistaken_code=mistaken_code)
 
 
