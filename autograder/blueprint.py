@@ -10,7 +10,6 @@ from autograder.store import Store
 from course_lib.checking.sheet import Sheet
 
 NAME_CELL = "student-id"
-NAME_VARIABLE = "student_id"
 
 
 @dataclass

@@ -3,6 +3,7 @@
 import contextlib
 import difflib
 import fnmatch
+import glob
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,11 +16,14 @@ from traitlets.config import Config, PyFileConfigLoader
 from autograder.errors import CourseError, Unusable
 from autograder.files import Files
 from autograder.settings import TreeCourse
+from autograder.site_config import site_config
 from autograder.store import Store
 
 CONFIG_FILE = "nbgrader_config.py"
 MAX_SUBMISSION_BYTES = 200 * 2**20
 MAX_SUBMISSION_FILES = 2000
+MAX_FOLDER_DEPTH = 20
+ANY = "\0"  # stands for a name in a path
 NOT_WORK = ["course_lib", "__MACOSX", ".*", "venv", "node_modules"]
 
 
@@ -40,8 +44,10 @@ class Course:
                 f"There is no {CONFIG_FILE} here. Go to a course folder, or make one: treecourse init DIR"
             )
         try:
-            config = PyFileConfigLoader(CONFIG_FILE, path=str(root)).load_config()
-            config.CourseDirectory.setdefault("root", str(root))
+            own = PyFileConfigLoader(CONFIG_FILE, path=str(root)).load_config()
+            own.CourseDirectory.setdefault("root", str(root))
+            config = site_config(root)
+            config.merge(own)
             course = cls(CourseDirectory(config=config), config)
         except Exception as error:
             raise CourseError(f"{root / CONFIG_FILE} has a fault: {type(error).__name__}: {error}") from error
@@ -61,8 +67,7 @@ class Course:
         return Path(self.directory.format_path(getattr(self.directory, f"{step}_directory"), student, assignment))
 
     def assignments(self, wanted: str | None = None) -> list[str]:
-        masters = self.folder("source", "any").parent.glob("[!.]*/*.ipynb")
-        names = sorted({master.parent.name for master in masters})
+        names = [name for name in _names_fitting(self.folder("source", ANY)) if self.masters(name)]
         if wanted is None:
             return names
         if matching := fnmatch.filter(names, Path(wanted).name):
@@ -70,10 +75,12 @@ class Course:
         guess = difflib.get_close_matches(wanted, names, n=1, cutoff=0.4)
         raise CourseError(f"There is no assignment {wanted!r} in source/." + (f" Is it {guess[0]}?" if guess else ""))
 
-    def students(self, assignment: str) -> list[str]:
-        """Everyone with a folder for the assignment under submitted/."""
-        folders = (self.root / self.directory.submitted_directory).glob("[!.]*")
-        names = (each.name for each in folders if self.folder("submitted", assignment, each.name).is_dir())
+    def masters(self, assignment: str) -> list[Path]:
+        return sorted(self.folder("source", assignment).glob("[!.]*.ipynb"))
+
+    def students(self, assignment: str, step: str = "submitted") -> list[str]:
+        """Everyone with a folder for the assignment."""
+        names = _names_fitting(self.folder(step, assignment, ANY))
         return sorted(name.encode(errors="replace").decode() for name in names)  # one that is not text is then refused
 
     def paths_in(self, folder: Path, ignore: list[str], links: bool) -> Iterator[Path]:
@@ -83,8 +90,10 @@ class Course:
 
         for parent, folders, names in os.walk(folder, followlinks=links):
             folders[:] = wanted(folders)
+            if not links and len(Path(parent).parts) - len(folder.parts) > 2 * MAX_FOLDER_DEPTH:
+                raise Unusable(f"its folders are nested more than {2 * MAX_FOLDER_DEPTH} deep")
             paths = (Path(parent, name) for name in wanted(names))
-            yield from (path for path in paths if path.is_file() and (links or not path.is_symlink()))
+            yield from (path for path in paths if (links or not path.is_symlink()) and path.is_file())
 
     def source_files(self, assignment: str) -> Files:
         """The data files that go with an assignment's notebooks."""
@@ -103,14 +112,13 @@ class Course:
             raise Unusable("its folder's name is not valid text. Rename it")
         files: Files = {}
         size = 0
-        for path in self.paths_in(folder, NOT_WORK, links=False):
-            size += path.stat().st_size
-            if size > MAX_SUBMISSION_BYTES or len(files) == MAX_SUBMISSION_FILES:
-                raise Unusable(f"it is larger than {MAX_SUBMISSION_BYTES >> 20} MB or {MAX_SUBMISSION_FILES} files")
-            try:
+        try:
+            for path in self.paths_in(folder, NOT_WORK, links=False):
+                size += path.stat().st_size
+                check_size(size, len(files) + 1)
                 files[path.relative_to(folder).as_posix()] = path.read_bytes()
-            except OSError as error:
-                raise Unusable(f"{path.name} cannot be opened: {error.strerror}") from error
+        except OSError as error:
+            raise Unusable(f"{Path(error.filename or folder).name} cannot be opened: {error.strerror}") from error
         return files
 
     @contextlib.contextmanager
@@ -119,3 +127,15 @@ class Course:
         self.store.folder.mkdir(mode=0o700, exist_ok=True)
         with FileLock(self.store.folder / "lock", is_singleton=True):
             yield
+
+
+def check_size(size: int, file_count: int) -> None:
+    if size > MAX_SUBMISSION_BYTES or file_count > MAX_SUBMISSION_FILES:
+        raise Unusable(f"it is larger than {MAX_SUBMISSION_BYTES >> 20} MB or {MAX_SUBMISSION_FILES} files")
+
+
+def _names_fitting(folder: Path) -> list[str]:
+    """What can stand for ANY in the path of a folder, whatever nbgrader's `directory_structure` is."""
+    before, *_, after = parts = str(folder).split(ANY)
+    found = glob.glob("*".join(map(glob.escape, parts)))  # noqa: PTH207 (Path.glob takes no absolute pattern)
+    return sorted(path[len(before) : len(path) - len(after)] for path in found if Path(path).is_dir())

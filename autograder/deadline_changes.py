@@ -2,12 +2,11 @@
 
 from datetime import timedelta
 
-from autograder.blueprint import Blueprint
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.gradebook.connection import opened
 from autograder.gradebook.deadlines import extend, local_text, read_moment
-from autograder.gradebook.marks import refresh_penalties
+from autograder.gradebook.lateness import record_penalties
 from autograder.gradebook.structure import find_assignment
 from autograder.outcome import Summary
 
@@ -19,11 +18,10 @@ def set_due_date(course: Course, assignment: str, when: str | None) -> Summary:
             row.duedate = None
             for submission in row.submissions:  # nbgrader fails on an extension without a due date
                 submission.extension = None
-                for notebook in submission.notebooks:
-                    notebook.late_submission_penalty = None
         elif when:
             row.duedate = read_moment(course, when)
-        refresh_penalties(course, db, Blueprint.load(course.store, assignment))
+        db.flush()
+        record_penalties(course, db, assignment)
         return Summary([f"{assignment} is due {local_text(course, row.duedate)}." if row.duedate else "No due date."])
 
 
@@ -37,5 +35,5 @@ def give_extension(course: Course, assignment: str, student: str, days: float | 
         summary = Summary([f"{student} has until {local_text(course, due + extra)}."])
         if not extend(course, db, assignment, student, extra):
             summary.notices.append(f"No one graded submission matches {student!r} yet. The extension waits for it.")
-        refresh_penalties(course, db, Blueprint.load(course.store, assignment))
+        record_penalties(course, db, assignment)
     return summary

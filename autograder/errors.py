@@ -7,3 +7,7 @@ class CourseError(Exception):
 
 class Unusable(Exception):
     """One submission cannot be graded. It gets no mark, and the others go on."""
+
+
+class GraderFault(Unusable):
+    """The submission may be sound: it is the grader that failed."""

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from autograder.blueprint import NAME_CELL, NAME_VARIABLE, Slot
+from autograder.blueprint import NAME_CELL, Slot
+from autograder.run.steps import NAME_VARIABLE
 from autograder.score.autograded import KERNEL
 
 

@@ -12,3 +12,4 @@ class TreeCourse(Configurable):
     cell_seconds = Float(30, min=0.1, help="How long one cell may run.").tag(config=True)
     memory_mb = Int(1024, min=64, help="Memory for one submission, beyond the libraries.").tag(config=True)
     unconfined = Bool(False, help="Grade even where student code cannot be confined.").tag(config=True)
+    false_alarms = List(Unicode(), help="What release took for a leak, but students may see.").tag(config=True)

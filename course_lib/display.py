@@ -9,11 +9,13 @@ def being_graded() -> bool:
     return "TREE_COURSE_GRADING" in os.environ
 
 
-def show(markdown: str, **metadata: Any) -> None:
+def show(markdown: str, display_id: str | None = None, update: bool = False, **metadata: Any) -> None:
+    """With `update`, it replaces what was shown under the same `display_id`."""
     if not being_graded():
         from IPython.display import display
 
-        display({"text/markdown": markdown, "text/plain": markdown}, raw=True, metadata=metadata)
+        data = {"text/markdown": markdown, "text/plain": markdown}
+        display(data, raw=True, metadata=metadata, display_id=display_id, update=update)
 
 
 def code_span(text: str) -> str:

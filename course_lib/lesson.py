@@ -1,25 +1,39 @@
 """A lesson's questions, checks, hints and worked solutions, as its notebook calls for them."""
 
 import importlib
+import json
 import os
-from collections import Counter
-from collections.abc import Callable, Mapping
+import textwrap
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from course_lib.answers.form import Given
+from course_lib.checking.last_checks import LastChecks
 from course_lib.checking.progress import progress_report
 from course_lib.checking.self_check import released_key, report, self_check
 from course_lib.checking.sheet import Key, Sheet, given_from, tidy_name, variant_number
-from course_lib.checking.verdict import Outcome, overall
-from course_lib.display import being_graded, code_span, show
+from course_lib.checking.verdict import Outcome, Verdict, overall
+from course_lib.display import code_span, show
+from course_lib.plain import encode
 
 # Under nbgrader's Validate, and for masters in CI, a check that does not pass must fail its cell.
 STRICT_VARIABLES = ("NBGRADER_VALIDATING", "NBGRADER_EXECUTION", "TREE_COURSE_STRICT")
+VALIDATE_WIDTH = 80  # Validate cuts off longer lines
+MAX_SAVED_CHARACTERS = 100_000
+NAME_WANTED = (
+    "**⚠ Your name is missing.** This question is on your own numbers. Type your login into the `student_id` cell "
+    "at the top and run it. Then run the cell that shows this question."
+)
+
+# By assignment, so that running the set-up cell again forgets no check.
+_last_checks: defaultdict[str, LastChecks] = defaultdict(LastChecks)
 
 
 class CheckFailed(AssertionError):
     def _render_traceback_(self) -> list[str]:
-        return str(self).replace("**", "").splitlines()
+        lines = str(self).replace("**", "").splitlines()
+        return [piece for line in lines for piece in textwrap.wrap(line, VALIDATE_WIDTH) or [""]]
 
 
 def load_key(assignment: str) -> Key:
@@ -46,42 +60,46 @@ def next_hint(sheet: Sheet, already_given: int) -> str:
 
 
 class Lesson:
-    """`whose` gives the student's name when asked, so that a changed name takes effect at once."""
+    """`whose` gives the student's name when asked, so that a changed name takes effect at the next question."""
 
     def __init__(self, assignment: str, whose: Callable[[], object] = lambda: "") -> None:
         self._key = load_key(assignment)
         self._whose = whose
         self._hints_given: Counter[str] = Counter()
+        self._last = _last_checks[assignment]
+        self._table_is_shown = False
         show(f"Ready. Course stamp: `{self._key['stamp'][:8]}`")
 
     def ask(self, exercise: str) -> Given | None:
         """Show a question. If it is on your own numbers, return them."""
         sheet = self._sheet(exercise)
+        self._last.names[sheet["id"]] = name = self._name()
         variant = sheet["variants"][self._variant(sheet)]
         if not sheet["drawn"]:
             show(f"**{sheet['title']}**\n\n{variant['question']}")
             return None
-        whose = f"numbers for {code_span(self._name())}"
-        if not self._name():
-            whose = "⚠ `student_id` is blank: fill it in and run its cell first, because these numbers will change"
-        show(f"**Your question** ({whose})\n\n{variant['question']}")
-        return given_from(variant["given"])
+        if self._lacks_name(sheet):
+            show(NAME_WANTED)
+        elif name:
+            show(f"**Your question** (numbers for {code_span(name)}){self._login_warning()}\n\n{variant['question']}")
+        else:
+            warning = "⚠ `student_id` is blank: fill it in and run its cell first, because these numbers will change"
+            show(f"**Your question** ({warning})\n\n{variant['question']}")
+        return given_from(variant["given"])  # even without a name, so that Run All reaches the end
 
     def check(self, exercise: str, *answers: Any) -> None:
-        """Say whether the answers are right and, if not, which mistake is likely."""
-        if being_graded():
-            return
-        sheet = self._sheet(exercise)
-        names = [part["name"] for part in sheet["parts"]]
-        if len(answers) != len(names):
-            raise CheckFailed(f'Write lesson.check("{exercise}", {", ".join(names)}).')
-        verdicts = self_check(sheet, self._variant(sheet), answers)
-        outcome, message = overall(verdicts), report(sheet, verdicts)
+        """Say whether the answers are right and, if not, which mistake is likely. The last check counts."""
+        sheet = self._sheet_for(exercise, answers)
+        verdicts = self._last.checked[sheet["id"]] = self._judge(sheet, answers)
+        outcome, message = overall(verdicts), NAME_WANTED if self._lacks_name(sheet) else report(sheet, verdicts)
         if outcome is not Outcome.RIGHT and any(os.environ.get(name) for name in STRICT_VARIABLES):
-            raise CheckFailed(message)
+            raise CheckFailed(f"{message}\n\nIf you check this exercise again further down, that check counts.")
         if outcome is Outcome.WRONG and sheet["hints"]:
             message += f'\n\nFor a hint, run `lesson.hint("{exercise}")` in a new cell.'
-        show(message, outcomes={exercise: [verdict.outcome.value for verdict in verdicts]})
+        outcomes = {sheet["id"]: [verdict.outcome.value for verdict in verdicts]}
+        show(message, outcomes=outcomes, **self._record(sheet, answers))
+        if self._table_is_shown:
+            self._show_table(update=True)
 
     def hint(self, exercise: str) -> None:
         """Show the next hint."""
@@ -99,14 +117,44 @@ class Lesson:
             show(f"**Worked solution: {sheet['title']}**\n\n{solution}")
 
     def progress(self, answers: Mapping[str, Any]) -> None:
-        """Where am I? Checks every answer as it is now: call it as `lesson.progress(globals())`."""
-        if being_graded():
-            return
-        verdicts = {
-            exercise: self_check(sheet, self._variant(sheet), [answers.get(p["name"]) for p in sheet["parts"]])
-            for exercise, sheet in self._key["sheets"].items()
+        """Where am I? Call it as `lesson.progress(globals())`. It checks whatever you have not checked."""
+        for exercise, sheet in self._key["sheets"].items():
+            self._last.at_closing.pop(exercise, None)
+            if not self._last.is_settled(exercise):
+                values = [answers.get(part["name"]) for part in sheet["parts"]]
+                self._last.at_closing[exercise] = self._judge(sheet, values)
+        self._show_table(update=False)
+        self._table_is_shown = True
+
+    def _show_table(self, update: bool) -> None:
+        """Later checks update it, so it never shows a verdict that no longer counts."""
+        sheets = self._key["sheets"]
+        verdicts = {exercise: self._last.counting(exercise) for exercise in sheets}
+        nameless = [exercise for exercise, sheet in sheets.items() if self._lacks_name(sheet)]
+        show(progress_report(self._key, verdicts, nameless) + self._login_warning(), f"table-{id(self)}", update)
+
+    def _judge(self, sheet: Sheet, answers: Sequence[Any]) -> list[Verdict]:
+        return self_check(sheet, self._variant(sheet), [...] * len(answers) if self._lacks_name(sheet) else answers)
+
+    def _record(self, sheet: Sheet, answers: Sequence[Any]) -> dict[str, Any]:
+        """What is saved with a check. Grading uses it if the code behind an answer runs only on your machine."""
+        if not self._key["for_class"] or self._lacks_name(sheet):
+            return {}
+        values = json.dumps(None if "function" in sheet else list(map(encode, answers)))
+        record = {
+            "values": values if len(values) <= MAX_SAVED_CHARACTERS else "null",
+            "name": self._last.names.get(sheet["id"]),
+            "stamp": self._key["stamp"][:8],
+            "login": _hub_login(),
         }
-        show(progress_report(self._key, verdicts))
+        return {"checked": record}
+
+    def _sheet_for(self, exercise: str, answers: Sequence[Any]) -> Sheet:
+        sheet = self._sheet(exercise)
+        names = [part["name"] for part in sheet["parts"]]
+        if len(answers) != len(names):
+            raise CheckFailed(f'Write lesson.check("{exercise}", {", ".join(names)}).')
+        return sheet
 
     def _sheet(self, exercise: str) -> Sheet:
         """By its id, or by the name of one of its answers."""
@@ -122,5 +170,20 @@ class Lesson:
         except NameError:
             return ""
 
+    def _name_for(self, sheet: Sheet) -> str:
+        return self._last.names.get(sheet["id"], self._name())
+
+    def _lacks_name(self, sheet: Sheet) -> bool:
+        return self._key["for_class"] and sheet["drawn"] and not self._name_for(sheet)
+
     def _variant(self, sheet: Sheet) -> int:
-        return variant_number(sheet, self._key["stamp"], self._name())
+        return variant_number(sheet, self._key["stamp"], self._name_for(sheet))
+
+    def _login_warning(self) -> str:
+        if not self._key["for_class"] or _hub_login() in ("", self._name()):
+            return ""
+        return f"\n\n⚠ `student_id` is not your login on this hub, which is {code_span(_hub_login())}."
+
+
+def _hub_login() -> str:
+    return tidy_name(os.environ.get("JUPYTERHUB_USER", ""))

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from course_lib.checking.calls import provided
-from course_lib.tree import Leaf, Split, Tree, boxes
+from course_lib.tree import Leaf, Split, Tree
 
 TIE = 1e-10  # scores this close, as a share of the node's own impurity, differ only by rounding
 ALL_TOOLS = ("fit_tree", "tree_predictions", "find_split")
@@ -20,13 +20,16 @@ def from_sklearn(model: Any, names: Sequence[str] = ()) -> Tree:
     """A fitted scikit-learn tree in this course's notation."""
     fitted = model.tree_
     left, right, values = fitted.children_left, fitted.children_right, fitted.value
+    missing_goes_left = fitted.missing_go_to_left
 
     def convert(node: int) -> Tree:
         if left[node] < 0:
             value = values[node, 0]
             return Leaf(model.classes_.tolist()[value.argmax()] if hasattr(model, "classes_") else float(value[0]))
         feature = names[fitted.feature[node]] if names else fitted.feature[node]
-        return Split((feature, fitted.threshold[node]), convert(left[node]), convert(right[node]))
+        split = Split((feature, fitted.threshold[node]), convert(left[node]), convert(right[node]))
+        split.missing_goes_true = bool(missing_goes_left[node])
+        return split
 
     return convert(0)
 
@@ -44,13 +47,18 @@ def tree_predictions(tree: Tree, X: ArrayLike) -> np.ndarray:
     """What a tree with numbered features predicts for each row of `X`."""
     rows = np.asarray(X, dtype=float)
     owner = np.zeros(len(rows), dtype=int)
-    regions = list(boxes(tree))
-    for number, (box, _) in enumerate(regions):
-        inside = np.ones(len(rows), dtype=bool)
-        for feature, (low, high) in box.items():
-            inside &= (low < rows[:, int(feature)]) & (rows[:, int(feature)] <= high)
-        owner[inside] = number
-    return np.array([leaf.prediction for _, leaf in regions])[owner]
+    predictions: list[Any] = []
+    waiting = [(tree, np.arange(len(rows)))]
+    while waiting:
+        node, inside = waiting.pop()
+        if isinstance(node, Leaf):
+            owner[inside] = len(predictions)
+            predictions.append(node.prediction)
+            continue
+        values = rows[inside, int(node.feature)]
+        goes_true = ~(values > node.threshold) if node.missing_goes_true else values <= node.threshold
+        waiting += [(node.false, inside[~goes_true]), (node.true, inside[goes_true])]
+    return np.array(predictions)[owner]
 
 
 @provided

@@ -35,6 +35,7 @@ class Split:
     """A node that asks `feature <= threshold` and sends each row to `true` or to `false`.
 
     The test is text, as in "x <= 2.5", or a pair (feature, threshold), as in (0, 2.5).
+    A missing value (NaN) goes to `false`, unless the tree was fitted to send it to `true`.
     """
 
     feature: Feature
@@ -42,6 +43,7 @@ class Split:
     true: Tree
     false: Tree
     note: str = field(compare=False)
+    missing_goes_true: bool = field(default=False, compare=False)
 
     def __init__(self, test: str | tuple[Feature, float], true: Tree, false: Tree, note: str = "") -> None:
         feature, threshold = read_test(test) if isinstance(test, str) else test

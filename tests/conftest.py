@@ -9,7 +9,7 @@ from filelock import FileLock
 from hypothesis import settings
 
 from course_lib.exercises.authoring.catalogue import prefer_course
-from tests.courses import Classroom, treecourse
+from tests.courses import LESSON, Classroom, treecourse
 from tests.lessons import ROOT
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -34,6 +34,16 @@ def released(tmp_path_factory):
         if not folder.exists():
             treecourse(folder.parent, "init", folder)
             treecourse(folder, "release")
+    return folder
+
+
+@pytest.fixture
+def home(released, tmp_path):
+    """A student's own machine, with the handout unpacked, and a library and a file that the grader lacks."""
+    shutil.unpack_archive(released / "handouts" / f"{LESSON}.zip", tmp_path / "home")
+    folder = tmp_path / "home" / LESSON
+    (folder / "only_mine.py").write_text("def q(y): return sum((v - sum(y) / len(y)) ** 2 for v in y)")
+    (folder / "mine.txt").write_text("3 5 8")
     return folder
 
 

@@ -4,17 +4,22 @@ import contextlib
 import copy
 import csv
 import io
+import itertools
 import json
+import os
 import sqlite3
 import subprocess
 
 import nbformat
+from bs4 import BeautifulSoup
 from click.testing import CliRunner
 from nbclient import NotebookClient
+from nbgrader.api import Gradebook
 
 from autograder.cli import main
 
 LESSON = "02-node-impurity"
+_NUMBERS = itertools.count()
 CORE = ["01-tree-structure", LESSON]
 
 
@@ -31,9 +36,11 @@ def run(folder, *command, fails=False, **options):
     return done.stdout + done.stderr
 
 
-def run_in_kernel(notebook, folder, **options):
+def run_in_kernel(notebook, folder, environment=None, **options):
     notebook = nbformat.reads(json.dumps(notebook), as_version=4)
-    return NotebookClient(notebook, resources={"metadata": {"path": folder}}, **options).execute()
+    return NotebookClient(notebook, resources={"metadata": {"path": folder}}, **options).execute(
+        env=os.environ | (environment or {})
+    )
 
 
 def marks_of(cell):
@@ -41,7 +48,7 @@ def marks_of(cell):
 
 
 def new_cell(source, kind="code"):
-    cell = {"cell_type": kind, "id": f"own-{abs(hash(source)) % 10**8}", "metadata": {}, "source": source}
+    cell = {"cell_type": kind, "id": f"own-{next(_NUMBERS)}", "metadata": {}, "source": source}
     return cell | {"outputs": [], "execution_count": None} if kind == "code" else cell
 
 
@@ -81,6 +88,27 @@ class Work:
     def add(self, source, after="setup", kind="code"):
         self.cells.insert(self.place(after) + 1, new_cell(source, kind))
         return self
+
+    def run(self, folder, **options):
+        """Restart and Run All, on the student's own machine."""
+        self.notebook = json.loads(json.dumps(run_in_kernel(self.notebook, folder, **options)))
+        self.cells = self.notebook["cells"]
+        return self
+
+    def keep_only(self, *exercises):
+        """A short notebook runs sooner. The grader puts the rest back."""
+        wanted = (
+            "setup",
+            "student-id",
+            *(f"{name}{end}" for name in exercises for end in ("", "-answer", "-question")),
+        )
+        self.cells[:] = [c for c in self.cells if c["id"] in wanted or c["source"].startswith("lesson.progress")]
+        return self
+
+    def shown(self, grade_id=None):
+        """What a cell showed, or else the closing table."""
+        cell = self[grade_id] if grade_id else next(c for c in self.cells if c["source"].startswith("lesson.progress"))
+        return "\n".join(output.get("data", {}).get("text/markdown", "") for output in cell["outputs"])
 
     def written(self):
         return [cell for cell in self.cells if cell["cell_type"] == "markdown" and marks_of(cell).get("solution")]
@@ -149,6 +177,20 @@ class Classroom:
 
     def feedback(self, student, assignment=LESSON, notebook=None):
         return (self.root / "feedback" / student / assignment / f"{notebook or assignment}.html").read_text("utf-8")
+
+    def report(self, assignment=LESSON):
+        self("report", assignment)
+        return " ".join(
+            BeautifulSoup((self.root / f"reports/{assignment}.html").read_bytes(), "html.parser").text.split()
+        )
+
+    def mark_by_hand(self, student, cell, **columns):
+        """As Formgrader does."""
+        with Gradebook(f"sqlite:///{self.root / 'gradebook.db'}") as gradebook:
+            grade = gradebook.find_grade(cell, LESSON, LESSON, student)
+            for name, value in (columns | {"needs_manual_grade": False}).items():
+                setattr(grade, name, value)
+            gradebook.db.commit()
 
     def table(self, assignment=LESSON):
         self("export", assignment, "--output", "table.csv")

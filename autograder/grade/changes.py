@@ -25,6 +25,8 @@ def _scored(result: Result) -> dict[tuple[str, str], CellResult]:
 
 def _reason(old: CellResult | None, new: CellResult | None) -> str:
     was, now = (old or {}).get("score") or 0, (new or {}).get("score") or 0
+    if old and new and (old["score"] is None) != (new["score"] is None):
+        return "now needs a person" if new["score"] is None else f"no longer needs a person, {now:+g}"
     if was == now:
         return ""
     if old is None or new is None:

@@ -1,32 +1,34 @@
 """Grading what is new or changed. Workers only compute; this one thread writes the gradebook."""
 
 import fnmatch
-from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from datetime import datetime
 
 from nbgrader.utils import parse_utc
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from autograder.blueprint import Blueprint
 from autograder.course import Course
 from autograder.errors import Unusable
-from autograder.files import Files, digest, replace_folder, write_file
+from autograder.files import Files, digest, is_out_of_space, replace_folder, write_file
 from autograder.grade.changes import describe_change
-from autograder.grade.job import job_for, rules_digest
+from autograder.grade.job import grader_digest, job_for, rules_digest
+from autograder.grade.whose import names_to_look_at
 from autograder.grade.workers import Workers, cluster_workers, local_workers
-from autograder.gradebook.connection import RESULTS, opened
-from autograder.gradebook.marks import refresh_penalties
-from autograder.gradebook.recording import Recorder
+from autograder.gradebook.connection import opened
+from autograder.gradebook.deadlines import apply_extensions
+from autograder.gradebook.lateness import record_penalties
+from autograder.gradebook.recording import Recorder, are_ours
 from autograder.outcome import Summary, progress
-from autograder.score.submission import Graded
+from autograder.score.results import remarks_on_marks
+from autograder.score.submission import Graded, Job
 from autograder.simulate import simulated_students
 
 # Formgrader serves these files to the instructor's browser, so a student's pages and scripts are left out.
-COPIED = (".txt", ".csv", ".py", ".png", ".jpg", ".jpeg", ".gif", ".pdf")
+PICTURES = (".png", ".jpg", ".jpeg", ".gif")
+COPIED = (".txt", ".csv", ".py", ".pdf", *PICTURES)
 
 
 @dataclass
@@ -47,32 +49,28 @@ def grade(
         ]
         simulated = simulated_students(course, assignment)
         job = job_for(course, Blueprint.load(course.store, assignment), ours=simulated >= set(students))
-        run = _Run(course, db, assignment, rules_digest(job))
+        run = _Run(course, db, job)
         with cluster_workers(job, scheduler) if scheduler else local_workers(job, jobs) as workers:
             run.grade(workers, run.in_need(students, force))
-        refresh_penalties(course, db, job.blueprint)
+        waiting = apply_extensions(course, db, assignment)
+        record_penalties(course, db, assignment)
         summary = run.finish(len(students))
+    if waiting:
+        summary.notices.append(f"These extensions match no one submission yet: {', '.join(waiting)}")
     if simulated and set(students) - simulated:
         summary.notices.append("Simulated students are left out of feedback, reports and exports, as real ones exist.")
     return summary
 
 
-def shared_names(names_by_student: dict[str, list[str]]) -> list[str]:
-    users = defaultdict(list)
-    for student, names in names_by_student.items():
-        for name in names:
-            users[name].append(student)
-    return [
-        f"{', '.join(students)} share the numbers of " + (repr(name) if name else "a blank student_id")
-        for name, students in users.items()
-        if len(students) > 1
-    ]
-
-
 class _Run:
-    def __init__(self, course: Course, db: Session, assignment: str, rules: str) -> None:
-        self.course, self.db, self.assignment, self.rules = course, db, assignment, rules
-        self.recorder = Recorder(db, assignment)
+    def __init__(self, course: Course, db: Session, job: Job) -> None:
+        self.course, self.db, self.assignment, self.rules = course, db, job.blueprint.assignment, rules_digest(job)
+        self.recorder = Recorder(db, self.assignment)
+        # Every student has the assignment's own files. Formgrader needs only the pictures that its text shows.
+        texts = [slot.released for _, slot in job.blueprint.slots() if slot.kind == "markdown"]
+        shown = {name for name in job.given_files if name.lower().endswith(PICTURES) and name in "".join(texts)}
+        self.not_copied = job.given_files.keys() - shown
+        self.upgraded = self.not_ours = 0
         self.summary = Summary()
         self.graded = 0
         self.changes: list[str] = []
@@ -85,9 +83,21 @@ class _Run:
             except Unusable as problem:
                 self._refuse(student, problem)
                 continue
-            shown = self.course.folder("autograded", self.assignment, student).exists()
-            if force or not (shown and self.recorder.is_current(student, submission.digest, self.rules)):
+            if not self._is_current(submission) or force:
                 yield submission
+
+    def _is_current(self, submission: _Submission) -> bool:
+        record, row = self.recorder.previous(submission.student), self.recorder.submission(submission.student)
+        if row is None or (record and (record.problem or record.rules != self.rules)):
+            return False
+        if not are_ours(self.recorder.grades(row), record and record.result):
+            self.not_ours += 1
+            return False
+        if record.files == submission.digest and record.result.get("grader") != grader_digest():
+            self.upgraded += 1
+            return False
+        shown = self.course.folder("autograded", self.assignment, submission.student).exists()
+        return shown and record.files == submission.digest
 
     def grade(self, workers: Workers, submissions: Iterator[_Submission]) -> None:
         """Only a few submissions are in hand at a time, so memory does not grow with the class."""
@@ -104,8 +114,14 @@ class _Run:
             submission, graded = in_hand.pop(future), future.result()
             if isinstance(graded, Unusable):
                 self._refuse(submission.student, graded)
-            else:
+                continue
+            try:
                 self._record(submission, graded)
+            except (OSError, ValueError) as error:  # such as a file with a name that this disk does not take
+                if is_out_of_space(error):
+                    raise
+                self.db.rollback()
+                self._refuse(submission.student, Unusable(f"its results could not be saved ({error})"))
 
     def _refuse(self, student: str, problem: Unusable) -> None:
         self.recorder.save_problem(student, str(problem))
@@ -114,11 +130,18 @@ class _Run:
 
     def _record(self, submission: _Submission, graded: Graded) -> None:
         student, result = submission.student, graded.result
-        others = {name: data for name, data in submission.files.items() if name.lower().endswith(COPIED)}
-        old = self.recorder.save(student, result, submission.digest, self.rules, submission.timestamp)
+        result["grader"] = grader_digest()
+        others = {
+            name: data
+            for name, data in submission.files.items()
+            if name.lower().endswith(COPIED) and name not in self.not_copied
+        }
+        old = self.recorder.previous(student)
+        by_hand = self.recorder.save(student, result, submission.digest, self.rules, submission.timestamp)
         replace_folder(self.course.folder("autograded", self.assignment, student), others | graded.notebooks)
         self.db.commit()  # last: if we are killed before this, the next run grades the student again
         self.graded += 1
+        self.summary.notices += [f"{student}: {remark}" for remark in [*by_hand, *remarks_on_marks(result)]]
         if remarks := [*result["notices"], *result["repairs"]]:
             more = f" (and {len(remarks) - 2} more; see the report)" if len(remarks) > 2 else ""
             self.summary.notices.append(f"{student}: {'; '.join(remarks[:2])}{more}")
@@ -133,12 +156,17 @@ class _Run:
         summary = self.summary
         summary.notices.sort()
         summary.problems.sort()
-        names = select(RESULTS.c.student, RESULTS.c.result["names"]).filter_by(assignment=self.assignment)
-        summary.notices[:0] = shared_names({student: used or [] for student, used in self.db.execute(names)})
+        summary.notices[:0] = names_to_look_at(self.course, self.db, self.assignment)
+        if self.not_ours:
+            summary.notices.insert(
+                0, f"The automatic marks of {self.not_ours} were not this grader's, and are replaced."
+            )
         unchanged = class_size - self.graded - len(summary.problems)
         summary.lines.append(
             f"{self.assignment}: {self.graded} graded, {unchanged} unchanged, {len(summary.problems)} unusable."
         )
+        if self.upgraded:
+            summary.lines.append(f"The grader has been upgraded, so {self.upgraded} were graded again.")
         if self.changes:
             path = self.course.root / "reports" / f"{self.assignment}-changes.txt"
             write_file(path, "\n".join([*sorted(self.changes), ""]).encode(errors="replace"))

@@ -1,12 +1,15 @@
 """Gathering from a course what its submissions are graded against."""
 
+import functools
 from dataclasses import asdict
+from pathlib import Path
 
 from autograder.blueprint import Blueprint
 from autograder.course import Course
-from autograder.files import digest
+from autograder.files import Files, digest, files_under
 from autograder.run.steps import Limits
 from autograder.score.submission import Job
+from autograder.students_half import students_code
 
 
 def job_for(course: Course, blueprint: Blueprint, ours: bool = False) -> Job:
@@ -24,5 +27,15 @@ def job_for(course: Course, blueprint: Blueprint, ours: bool = False) -> Job:
 
 
 def rules_digest(job: Job) -> str:
-    """When this changes, everyone is graded again."""
+    """When this changes, no mark holds until it has been given again."""
     return digest(job.given_files, job.blueprint.digest, asdict(job.limits))
+
+
+@functools.cache
+def grader_digest() -> str:
+    """When this changes, `grade` grades everyone again. Until then their marks stand."""
+    return digest(engine_code() | students_code())[:16]
+
+
+def engine_code() -> Files:
+    return files_under(Path(__file__).parent.parent, "*.py", left_out={"shipped"})

@@ -1,15 +1,15 @@
 """Where submissions are graded: on this machine's threads, or on a Dask cluster's. Both call `grade_here`."""
 
 import contextlib
-import errno
 import threading
+import time
 import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from dataclasses import dataclass
 
-from autograder.errors import CourseError, Unusable
-from autograder.files import Files
+from autograder.errors import CourseError, GraderFault, Unusable
+from autograder.files import Files, is_out_of_space
 from autograder.run.sandbox import Sandbox
 from autograder.score.submission import Graded, Job, grade_files
 
@@ -24,16 +24,17 @@ class Workers:
 
 
 def grade_here(run: str, job: Job, student: str, files: Files) -> Graded | Unusable:
+    give_up = time.monotonic() + job.limits.submission_seconds
     try:
-        return grade_files(job, student, files, lambda beside, steps: _sandbox(run, job).run(beside, steps))
+        return grade_files(job, student, files, lambda beside, steps: _sandbox(run, job).run(beside, steps, give_up))
     except Unusable as problem:
         return problem
     except CourseError:
         raise
     except Exception as error:
-        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        if is_out_of_space(error):
             raise
-        return Unusable(f"the grader failed on it ({type(error).__name__}: {error})")
+        return GraderFault(f"the grader failed on it ({type(error).__name__}: {error})")
 
 
 def _sandbox(run: str, job: Job) -> Sandbox:

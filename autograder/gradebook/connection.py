@@ -1,4 +1,4 @@
-"""Opening and backing up the gradebook, and the two tables that we add to nbgrader's."""
+"""Opening and backing up the gradebook."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -7,42 +7,13 @@ from datetime import datetime
 from pathlib import Path
 
 from nbgrader import api, dbutil
-from sqlalchemy import (
-    JSON,
-    Column,
-    Connection,
-    Interval,
-    MetaData,
-    String,
-    Table,
-    Text,
-    create_engine,
-    inspect,
-    make_url,
-)
+from sqlalchemy import Connection, create_engine, inspect, make_url
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from autograder.course import Course
 from autograder.errors import CourseError
-
-_OURS = MetaData()
-RESULTS = Table(
-    "treecourse_result", _OURS,
-    Column("assignment", String(128), primary_key=True),
-    Column("student", String(128), primary_key=True),
-    Column("files", String(64)),  # a digest of what was handed in
-    Column("rules", String(64)),  # a digest of what it was graded against
-    Column("problem", Text),  # why the latest files could not be graded
-    Column("result", JSON),
-)  # fmt: skip
-# nbgrader can hold an extension only once there is a submission. Until then it waits here.
-WAITING_EXTENSIONS = Table(
-    "treecourse_extension", _OURS,
-    Column("assignment", String(128), primary_key=True),
-    Column("student", String(128), primary_key=True),
-    Column("extension", Interval),
-)  # fmt: skip
+from autograder.gradebook.tables import OURS
 
 
 @contextmanager
@@ -62,6 +33,17 @@ def opened(course: Course) -> Iterator[Session]:
         engine.dispose()
 
 
+@contextmanager
+def looked_at(course: Course) -> Iterator[Session]:
+    """For a glance that must not wait for a long command to finish."""
+    engine = create_engine(course.directory.db_url)
+    try:
+        with Session(engine) as db:
+            yield db
+    finally:
+        engine.dispose()
+
+
 def _create_tables(connection: Connection) -> None:
     """As nbgrader does, but without running `alembic`, which needs an activated environment and a UTF-8 locale."""
     if not inspect(connection).has_table("assignment"):
@@ -70,7 +52,7 @@ def _create_tables(connection: Connection) -> None:
 
         MigrationContext.configure(connection).stamp(ScriptDirectory(dbutil.ALEMBIC_DIR), "head")
     api.Base.metadata.create_all(connection)
-    _OURS.create_all(connection)
+    OURS.create_all(connection)
 
 
 def course_id(course: Course) -> str:

@@ -1,24 +1,18 @@
-"""Due dates, extensions and late penalties. Times in the gradebook are UTC, as nbgrader has them."""
+"""Due dates and extensions. Times in the gradebook are UTC, as nbgrader has them."""
 
-import math
 import re
 from datetime import UTC, datetime, timedelta
-from typing import Any
 
 from dateutil import parser
-from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import delete, insert, select, update
 from sqlalchemy.orm import Session
 
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.gradebook.connection import WAITING_EXTENSIONS
-from autograder.gradebook.recording import SUBMISSIONS
 from autograder.gradebook.structure import find_assignment
+from autograder.gradebook.tables import SUBMISSIONS, WAITING_EXTENSIONS
 from autograder.lms.record import Collected
 from autograder.lms.roster import plain_name
-
-DAY = 24 * 60 * 60
 
 
 def to_utc(course: Course, moment: datetime) -> datetime:
@@ -74,25 +68,3 @@ def apply_extensions(course: Course, db: Session, assignment: str) -> list[str]:
         else:
             unclaimed.append(row.student)
     return unclaimed
-
-
-class LatePolicy:
-    """`late_percent_per_day` if it is set, and otherwise nbgrader's own late plugin, which by default does nothing."""
-
-    def __init__(self, course: Course, due: datetime | None) -> None:
-        self.due, self.percent = due, course.settings.late_percent_per_day
-        self.plugin = AssignLatePenalties(config=course.config).plugin_class(config=course.config)
-
-    def seconds_late(self, submission: Any) -> float:
-        if self.due is None or submission.timestamp is None:
-            return 0.0
-        return max(0.0, (submission.timestamp - self.due - (submission.extension or timedelta())).total_seconds())
-
-    def penalty(self, student: str, score: float, seconds_late: float) -> float:
-        if not seconds_late:
-            return 0.0
-        if self.percent:
-            penalty = score * self.percent / 100 * math.ceil(seconds_late / DAY)
-        else:
-            penalty = self.plugin.late_submission_penalty(student, score, seconds_late) or 0.0
-        return round(min(max(penalty, 0.0), score), 4)

@@ -6,7 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import select, update
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from autograder.blueprint import Blueprint
@@ -14,12 +14,14 @@ from autograder.course import Course
 from autograder.errors import Unusable
 from autograder.files import digest
 from autograder.grade.job import job_for, rules_digest
-from autograder.gradebook.deadlines import LatePolicy, apply_extensions
-from autograder.gradebook.recording import COMMENTS, GRADES, NOTEBOOKS, STUDENTS, SUBMISSIONS, Recorder
-from autograder.gradebook.structure import find_assignment
+from autograder.gradebook.lateness import Late, late_work
+from autograder.gradebook.recording import Recorder, are_ours
+from autograder.gradebook.tables import COMMENTS, STUDENTS, SUBMISSIONS
 from autograder.lms.record import Collected
 from autograder.score.results import Result
 from autograder.simulate import SIMULATED, real_or_simulated
+
+NOT_OURS = "its marks in the gradebook were not given by Tree Course's grader: run treecourse grade"
 
 
 class Status(StrEnum):
@@ -34,6 +36,7 @@ class Mark:
     row: str  # its id in the gradebook
     score: float | None  # None while it waits for a person
     by_hand: float | None
+    extra_credit: float
 
 
 @dataclass
@@ -46,8 +49,7 @@ class Standing:
     marks: dict[tuple[str, str], Mark] = field(default_factory=dict)  # by notebook and grade id
     comments: dict[tuple[str, str], Any] = field(default_factory=dict)
     timestamp: datetime | None = None
-    seconds_late: float = 0.0
-    penalties: dict[str, float] = field(default_factory=dict)  # by notebook
+    late: Late = field(default_factory=Late)
 
     def score(self, notebook: str | None = None) -> float:
         """Before any late penalty, and counting nothing for what is not yet marked."""
@@ -55,7 +57,7 @@ class Standing:
 
     @property
     def penalty(self) -> float:
-        return sum(self.penalties.values())
+        return sum(self.late.penalties.values())
 
     @property
     def total(self) -> float:
@@ -63,9 +65,8 @@ class Standing:
 
 
 def standings(course: Course, db: Session, blueprint: Blueprint) -> Iterator[Standing]:
-    """One student at a time. Late penalties are worked out afresh, and written back for nbgrader to see."""
+    """One student at a time. It changes nothing."""
     assignment = blueprint.assignment
-    apply_extensions(course, db, assignment)
     reader = _Reader(course, db, blueprint)
     collected = Collected.load(course, assignment)
     graded = db.scalars(select(SUBMISSIONS.c.student_id).filter_by(assignment_id=reader.recorder.assignment_id))
@@ -87,7 +88,7 @@ class _Reader:
         self.course, self.db, self.assignment = course, db, blueprint.assignment
         self.recorder = Recorder(db, self.assignment)
         self.rules = rules_digest(job_for(course, blueprint))
-        self.policy = LatePolicy(course, find_assignment(db, self.assignment).duedate)
+        self.late = late_work(course, db, self.assignment)
         self.points = {(notebook, slot.grade_id): slot.points or 0 for notebook, slot in blueprint.marked()}
 
     def name_of(self, student: str) -> str:
@@ -95,27 +96,21 @@ class _Reader:
         return " ".join(filter(None, row or []))
 
     def standing(self, student: str, name: str) -> Standing:
-        record = self.recorder.previous(student)
-        mine = {"assignment_id": self.recorder.assignment_id, "student_id": student}
-        submission = self.db.execute(select(SUBMISSIONS).filter_by(**mine)).first()
+        record, submission = self.recorder.previous(student), self.recorder.submission(student)
         if record is not None and record.problem:
             return Standing(student, name, Status.NOT_GRADED, record.problem)
-        if record is None or submission is None or record.rules != self.rules or self._has_changed(student, record):
+        if submission is None or (record and (record.rules != self.rules or self._has_changed(student, record))):
             return Standing(student, name, Status.NOT_GRADED, "it is new or has changed: run treecourse grade")
+        grades = self.recorder.grades(submission)
+        if not are_ours(grades, record and record.result):
+            return Standing(student, name, Status.NOT_GRADED, NOT_OURS)
 
         standing = Standing(student, name, Status.MARKED, result=record.result, timestamp=submission.timestamp)
-        standing.seconds_late = self.policy.seconds_late(submission)
-        for notebook, notebook_id in self.recorder.notebook_ids.items():
-            ours = select(NOTEBOOKS).filter_by(notebook_id=notebook_id, assignment_id=submission.id)
-            row = self.db.execute(ours).one()
-            for grade_id, grade in self.recorder.rows(GRADES, row.id, self.recorder.graded[notebook]).items():
-                standing.marks[notebook, grade_id] = _mark(grade, self.points[notebook, grade_id])
-            for grade_id, comment in self.recorder.rows(COMMENTS, row.id, self.recorder.commented[notebook]).items():
+        standing.late = self.late.get((self.assignment, student), Late())
+        standing.marks = {key: _mark(grade, self.points[key]) for key, grade in grades.items()}
+        for notebook, row in self.recorder.notebooks(submission).items():
+            for grade_id, comment in self.recorder.rows(COMMENTS, row, self.recorder.commented[notebook]).items():
                 standing.comments[notebook, grade_id] = comment
-            penalty = self.policy.penalty(student, standing.score(notebook), standing.seconds_late)
-            standing.penalties[notebook] = penalty
-            if penalty != (row.late_submission_penalty or 0):
-                self.db.execute(update(NOTEBOOKS).filter_by(id=row.id).values(late_submission_penalty=penalty))
         if any(mark.score is None for mark in standing.marks.values()):
             standing.status = Status.NOT_YET_MARKED
         return standing
@@ -130,15 +125,7 @@ class _Reader:
 
 
 def _mark(grade: Any, points: float) -> Mark:
-    """A mark by hand waits again if its answer is new, or if the cell's points were lowered beneath it."""
-    score = grade.auto_score if grade.manual_score is None else grade.manual_score
-    if grade.needs_manual_grade or (score or 0) > points + 1e-9:
-        return Mark(grade.id, None, grade.manual_score)
-    return Mark(grade.id, (score or 0) + (grade.extra_credit or 0), grade.manual_score)
-
-
-def refresh_penalties(course: Course, db: Session, blueprint: Blueprint) -> None:
-    """For whatever reads the gradebook directly."""
-    if find_assignment(db, blueprint.assignment).duedate:
-        for _ in standings(course, db, blueprint):
-            pass
+    """A mark by hand waits again if the cell's points have changed since, or are beneath it."""
+    score, extra = grade.auto_score if grade.manual_score is None else grade.manual_score, grade.extra_credit or 0
+    waits = grade.needs_manual_grade or (score or 0) > points + 1e-9
+    return Mark(grade.id, None if waits else (score or 0) + extra, grade.manual_score, extra)

@@ -8,17 +8,14 @@ from nbgrader import api
 from sqlalchemy import Table, bindparam, delete, insert, select, update
 from sqlalchemy.orm import Session
 
-from autograder.gradebook.connection import RESULTS
+from autograder.gradebook.by_hand import Cells, follow_answers
 from autograder.gradebook.structure import find_assignment
-from autograder.score.results import CellResult, Result
-
-STUDENTS, SUBMISSIONS = api.Student.__table__, api.SubmittedAssignment.__table__
-NOTEBOOKS, GRADES, COMMENTS = api.SubmittedNotebook.__table__, api.Grade.__table__, api.Comment.__table__
-Cells = dict[str, CellResult]
+from autograder.gradebook.tables import COMMENTS, GRADES, NOTEBOOKS, RESULTS, SET_ASIDE, STUDENTS, SUBMISSIONS
+from autograder.score.results import Result
 
 
 class Recorder:
-    """The caller commits. Marks and comments given by hand are never changed."""
+    """The caller commits. Marks and comments given by hand are never lost."""
 
     def __init__(self, db: Session, assignment: str) -> None:
         self.db, self.assignment = db, assignment
@@ -27,33 +24,54 @@ class Recorder:
         self.notebook_ids = {notebook.name: notebook.id for notebook in row.notebooks}
         self.graded = {n.name: {c.name: c.id for c in n.grade_cells + n.task_cells} for n in row.notebooks}
         self.commented = {n.name: {c.name: c.id for c in n.solution_cells + n.task_cells} for n in row.notebooks}
+        self.points = {n.name: {c.name: c.max_score for c in n.grade_cells + n.task_cells} for n in row.notebooks}
 
     def previous(self, student: str) -> Any:
         return self.db.execute(select(RESULTS).filter_by(assignment=self.assignment, student=student)).first()
 
-    def is_current(self, student: str, files: str, rules: str) -> bool:
-        record = select(RESULTS.c.files, RESULTS.c.rules, RESULTS.c.problem)
-        row = self.db.execute(record.filter_by(assignment=self.assignment, student=student)).first()
-        submission = select(SUBMISSIONS.c.id).filter_by(assignment_id=self.assignment_id, student_id=student)
-        return row == (files, rules, None) and self.db.scalar(submission) is not None
+    def submission(self, student: str) -> Any:
+        mine = {"assignment_id": self.assignment_id, "student_id": student}
+        return self.db.execute(select(SUBMISSIONS).filter_by(**mine)).first()
+
+    def notebooks(self, submission: Any) -> dict[str, str]:
+        """The ids of a submission's notebooks, by name."""
+        ours = NOTEBOOKS.c.notebook_id.in_(list(self.notebook_ids.values())), NOTEBOOKS.c.assignment_id == submission.id
+        held = {row.notebook_id: row.id for row in self.db.execute(select(NOTEBOOKS).where(*ours))}
+        return {name: held[notebook] for name, notebook in self.notebook_ids.items() if notebook in held}
+
+    def grades(self, submission: Any) -> dict[tuple[str, str], Any]:
+        """By notebook and grade id."""
+        return {
+            (name, grade_id): row
+            for name, notebook in self.notebooks(submission).items()
+            for grade_id, row in self.rows(GRADES, notebook, self.graded[name]).items()
+        }
 
     def save_problem(self, student: str, problem: str) -> None:
         """No submission is made, since nbgrader would count it as a zero."""
         self._save_record(student, problem=problem)
 
-    def save(self, student: str, result: Result, files: str, rules: str, timestamp: datetime | None) -> Any:
-        """Returns the record that this one replaces, if there was one."""
+    def save(self, student: str, result: Result, files: str, rules: str, timestamp: datetime | None) -> list[str]:
+        """Returns what became of marks and comments that were given by hand for other answers."""
         previous = self.previous(student)
-        earlier = previous.result["cells"] if previous and previous.result else {}
+        remarks: list[str] = []
+        replaced = previous.result["cells"] if previous and previous.result and previous.files != files else {}
         self._find_or_add(STUDENTS, id=student)
         submission = self._find_or_add(SUBMISSIONS, assignment_id=self.assignment_id, student_id=student)
         self.db.execute(update(SUBMISSIONS).filter_by(id=submission), {"timestamp": timestamp})
         for name, cells in result["cells"].items():
             notebook = self._find_or_add(NOTEBOOKS, notebook_id=self.notebook_ids[name], assignment_id=submission)
-            self._save_grades(notebook, self.graded[name], cells, earlier.get(name, {}))
+            if name in replaced:
+                whose = {"assignment": self.assignment, "student": student, "notebook": name}
+                rows = [
+                    self.rows(GRADES, notebook, self.graded[name]),
+                    self.rows(COMMENTS, notebook, self.commented[name]),
+                ]
+                remarks += follow_answers(self.db, whose, rows, replaced[name], cells, self.points[name])
+            self._save_grades(notebook, self.graded[name], cells)
             self._save_comments(notebook, self.commented[name], cells)
         self._save_record(student, files=files, rules=rules, problem=None, result=result)
-        return previous
+        return remarks
 
     def remove(self, student: str) -> None:
         submission = select(SUBMISSIONS.c.id).filter_by(assignment_id=self.assignment_id, student_id=student)
@@ -62,7 +80,8 @@ class Recorder:
             self.db.execute(delete(table).where(table.c.notebook_id.in_(notebooks)))
         self.db.execute(delete(NOTEBOOKS).where(NOTEBOOKS.c.assignment_id.in_(submission)))
         self.db.execute(delete(SUBMISSIONS).filter_by(assignment_id=self.assignment_id, student_id=student))
-        self.db.execute(delete(RESULTS).filter_by(assignment=self.assignment, student=student))
+        for table in (RESULTS, SET_ASIDE):
+            self.db.execute(delete(table).filter_by(assignment=self.assignment, student=student))
         if self.db.scalar(select(SUBMISSIONS.c.id).filter_by(student_id=student)) is None:
             self.db.execute(delete(STUDENTS).filter_by(id=student))
 
@@ -73,13 +92,11 @@ class Recorder:
         by_cell = {row.cell_id: row for row in self.db.execute(query)}
         return {grade_id: by_cell[cell_id] for grade_id, cell_id in ids.items() if cell_id in by_cell}
 
-    def _save_grades(self, notebook: str, ids: dict[str, str], cells: Cells, earlier: Cells) -> None:
+    def _save_grades(self, notebook: str, ids: dict[str, str], cells: Cells) -> None:
         def columns(grade_id: str, old: Any) -> dict[str, Any]:
-            cell = cells[grade_id]
-            needs_person = cell["score"] is None
-            if old and old.manual_score is not None:  # a mark by hand stands, but is queried if the answer is new
-                needs_person = old.needs_manual_grade or cell.get("answer") != earlier.get(grade_id, {}).get("answer")
-            return {"auto_score": cell["score"], "needs_manual_grade": needs_person}
+            score = cells[grade_id]["score"]
+            is_by_hand = old is not None and old.manual_score is not None
+            return {"auto_score": score, "needs_manual_grade": old.needs_manual_grade if is_by_hand else score is None}
 
         self._write(GRADES, notebook, ids, columns)
 
@@ -106,3 +123,12 @@ class Recorder:
         key = {"assignment": self.assignment, "student": student}
         if not self.db.connection().execute(update(RESULTS).filter_by(**key), columns).rowcount:
             self.db.execute(insert(RESULTS), key | columns)
+
+
+def are_ours(grades: dict[tuple[str, str], Any], result: Result | None) -> bool:
+    """Whether the automatic marks in nbgrader's tables are the ones that this grader gave."""
+    cells = result["cells"] if result else {}
+    given = {
+        (name, grade_id): cell["score"] for name in cells for grade_id, cell in cells[name].items() if "score" in cell
+    }
+    return bool(result) and all(row.auto_score == given.get(key) for key, row in grades.items())

@@ -1,16 +1,18 @@
 """Making the gradebook's cells match a release, even when it already holds marks. nbgrader refuses to."""
 
 import json
+from collections.abc import Iterator
 from typing import Any
 
 from nbgrader import api
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from autograder.blueprint import Blueprint, Slot
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.gradebook.connection import back_up, course_id
+from autograder.gradebook.tables import GRADES
 from autograder.score.autograded import KERNEL
 
 Cells = dict[tuple[type, str], dict[str, Any]]  # (table, grade id) -> columns
@@ -46,6 +48,7 @@ def update_structure(course: Course, db: Session, blueprint: Blueprint) -> list[
         kernel = json.dumps(KERNEL["kernelspec"])
         notebook = notebooks.get(name) or api.Notebook(name=name, assignment=assignment, kernelspec=kernel)
         db.add(notebook)
+        notices += _send_back_for_review(db, notebook, cells)
         _update_cells(db, notebook, cells)
     return notices
 
@@ -79,6 +82,16 @@ def _held_columns(notebook: Any) -> Cells:
 
 def _outline(cells: Cells) -> dict[tuple[type, str], Any]:
     return {key: columns.get("max_score") for key, columns in cells.items()}
+
+
+def _send_back_for_review(db: Session, notebook: Any, wanted: Cells) -> Iterator[str]:
+    """A mark by hand was given out of the old points."""
+    for key, cell in _held(notebook).items():
+        old, new = getattr(cell, "max_score", None), wanted.get(key, {}).get("max_score")
+        if new is not None and old != new:
+            by_hand = update(GRADES).where(GRADES.c.cell_id == cell.id, GRADES.c.manual_score.is_not(None))
+            if count := db.connection().execute(by_hand.values(needs_manual_grade=True)).rowcount:
+                yield f"{cell.name} went from {old:g} to {new:g} points, so {count} marks by hand are back for review."
 
 
 def _update_cells(db: Session, notebook: Any, wanted: Cells) -> None:

@@ -10,13 +10,12 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
-from autograder.course import MAX_SUBMISSION_BYTES, MAX_SUBMISSION_FILES
+from autograder.course import MAX_FOLDER_DEPTH, check_size
 from autograder.errors import CourseError, Unusable
 from autograder.files import Files
 
 MAX_DOWNLOAD_BYTES = 50 * 2**30
 MAX_DOWNLOAD_FILES = 500_000
-MAX_FOLDER_DEPTH = 20
 MAX_ZIP_DEPTH = 2  # a student's zip, and a zip in that
 MAX_COMPRESSION = 200  # of a whole download above 1 GB; notebooks shrink about five times
 BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError, ValueError)
@@ -51,7 +50,7 @@ def list_download(source: Path) -> list[Entry]:
 
 def _list_folder(folder: Path) -> list[Entry]:
     paths = [Path(parent, name) for parent, _, names in os.walk(folder) for name in names]
-    files = [path for path in sorted(paths) if path.is_file() and not path.is_symlink()]
+    files = [path for path in sorted(paths) if not path.is_symlink() and path.is_file()]
     return [
         Entry(_checked(path.relative_to(folder).as_posix()), path.stat().st_size, path.read_bytes) for path in files
     ]
@@ -87,8 +86,7 @@ def read_attempt(entries: dict[str, Entry]) -> Files:
     size = 0
     for name, entry, depth in waiting:
         size += entry.size
-        if size > MAX_SUBMISSION_BYTES or len(waiting) > MAX_SUBMISSION_FILES:
-            raise Unusable(f"it is larger than {MAX_SUBMISSION_BYTES >> 20} MB or {MAX_SUBMISSION_FILES} files")
+        check_size(size, len(waiting))
         try:
             data = entry.read()
             if not (name.lower().endswith(".zip") and zipfile.is_zipfile(io.BytesIO(data))):

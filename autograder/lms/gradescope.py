@@ -9,12 +9,11 @@ from typing import Any
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
-import autograder
 from autograder.blueprint import Blueprint, Slot
 from autograder.course import Course
 from autograder.errors import Unusable
-from autograder.files import Files, as_json, write_file
-from autograder.grade.job import job_for
+from autograder.files import as_json, files_under, write_file
+from autograder.grade.job import engine_code, job_for
 from autograder.grade.workers import local_workers
 from autograder.outcome import Summary
 from autograder.release.handouts import zipped
@@ -58,18 +57,13 @@ def build_zip(course: Course, assignment: str) -> Summary:
         **{f"source/{assignment}/{name}": data for name, data in job.given_files.items()},
         **students_code(),
         "course_lib/exercises/__init__.py": b"",
-        **_code_in(PACKAGE / "exercises" / "authoring", PACKAGE.parent),
-        **_code_in(Path(autograder.__file__).parent, PACKAGE.parent),
+        **{f"course_lib/exercises/{name}": data for name, data in files_under(PACKAGE / "exercises/authoring").items()},
+        **engine_code(),
     }
     path = course.root / "gradescope" / f"{assignment}.zip"
     write_file(path, zipped(files))
     points = sum(slot.points or 0 for _, slot in job.blueprint.marked() if not slot.by_hand)
     return Summary([f"Upload {path} as the autograder, worth {points:g} points. It holds the answers."])
-
-
-def _code_in(folder: Path, top: Path) -> Files:
-    paths = (path for path in sorted(folder.rglob("*.py")) if "shipped" not in path.relative_to(folder).parts)
-    return {path.relative_to(top).as_posix(): path.read_bytes() for path in paths}
 
 
 def run_autograder(root: Path) -> None:

@@ -4,15 +4,19 @@ import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
+from sqlalchemy import select
+
 from autograder.blueprint import Blueprint
 from autograder.course import Course
 from autograder.files import write_file
-from autograder.grade.coordinator import shared_names
+from autograder.grade.whose import names_to_look_at
+from autograder.gradebook.by_hand import describe
 from autograder.gradebook.connection import opened
-from autograder.gradebook.deadlines import apply_extensions
 from autograder.gradebook.marks import Standing, Status, standings
+from autograder.gradebook.tables import SET_ASIDE, WAITING_EXTENSIONS
 from autograder.outcome import Summary
 from autograder.pages.rendering import page
+from autograder.score.results import remarks_on_marks
 from course_lib.checking.functions import BORROWED
 
 BANDS = 10
@@ -26,7 +30,6 @@ class Tally:
     outcomes: dict[tuple[str, str], Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     mistakes: Counter[tuple[str, str, str]] = field(default_factory=Counter)  # by exercise, name and message
     to_mark: Counter[str] = field(default_factory=Counter)
-    names: dict[str, list[str]] = field(default_factory=dict)
     attention: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # by heading
 
     def add(self, standing: Standing) -> None:
@@ -39,16 +42,18 @@ class Tally:
         if (result := standing.result) is None:
             return
         self.totals.append(standing.total)
-        self.names[who] = result["names"]
+        failing_hidden = [name for cells in result["cells"].values() for name in cells if "fails_hidden" in cells[name]]
         for heading, remarks in (
+            ("Not marked as the student was shown", remarks_on_marks(result)),
+            ("Passed the public examples, but not every hidden input", failing_hidden),
             ("Worth a look", result["notices"]),
             ("Repaired, and graded in full", result["repairs"]),
         ):
             if remarks:
                 self.attention[heading].append(f"{who}: {'; '.join(remarks)}")
-        if standing.seconds_late:
+        if standing.late.seconds:
             self.attention["Late"].append(
-                f"{who}: {standing.seconds_late / 3600:.1f} hours, penalty {standing.penalty:g}"
+                f"{who}: {standing.late.seconds / 3600:.1f} hours, penalty {standing.penalty:g}"
             )
         for (notebook, grade_id), mark in standing.marks.items():
             cell = result["cells"][notebook][grade_id]
@@ -82,8 +87,15 @@ def write_report(course: Course, assignment: str) -> Summary:
     with opened(course) as db:
         for standing in standings(course, db, tally.blueprint):
             tally.add(standing)
-        tally.attention["Extensions that match no submission yet"] = apply_extensions(course, db, assignment)
-    tally.attention["Shared names"] = shared_names(tally.names)
+        waiting = select(WAITING_EXTENSIONS.c.student).filter_by(assignment=assignment)
+        tally.attention["Extensions that match no submission yet"] = list(db.scalars(waiting))
+        tally.attention["Names that are shared, or are not the student's own"] = names_to_look_at(
+            course, db, assignment
+        )
+        tally.attention["Set aside, because the answer was replaced"] = [
+            f"{row.student}, {row.cell}: {describe(row._asdict())}"
+            for row in db.execute(select(SET_ASIDE).filter_by(assignment=assignment))
+        ]
     median = statistics.median(tally.totals) if tally.totals else 0
     path = course.root / "reports" / f"{assignment}.html"
     write_file(path, page("report.html", tally=tally, blueprint=tally.blueprint, median=median))

@@ -4,11 +4,15 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
-from autograder.blueprint import NAME_CELL, NAME_VARIABLE, Slot
+from autograder.blueprint import NAME_CELL, Slot
+from autograder.files import Files
 from autograder.rebuild.matching import Matching, as_code
 from autograder.rebuild.names import names_in
-from autograder.rebuild.reading import Piece, Submitted
+from autograder.rebuild.outputs import Shown
+from autograder.rebuild.pictures import with_pictures_attached
+from autograder.rebuild.reading import Piece
 from autograder.rebuild.unmerging import squeezed, typed_into, unmerge
+from autograder.run.steps import NAME_VARIABLE
 
 
 @dataclass(eq=False)
@@ -19,6 +23,7 @@ class Cell:
     blank: bool = False  # an answer that was left as released
     runs: bool = True
     attachments: dict[str, Any] = field(default_factory=dict)
+    shown: Shown = field(default_factory=Shown)
 
     @property
     def is_students(self) -> bool:
@@ -29,26 +34,33 @@ class Cell:
 class Rebuilt:
     cells: list[Cell]
     repairs: list[str]
+    as_submitted: list[Cell]  # the code cells in the student's own order and words
+    shown: Shown
 
     @property
     def answered(self) -> int:
         return sum(bool(cell.slot and cell.slot.role == "answer" and not cell.blank) for cell in self.cells)
 
 
-def rebuild(submitted: Submitted, slots: list[Slot], student: str) -> Rebuilt:
-    pieces = unmerge(submitted.pieces, slots)
+def rebuild(submitted: list[Piece], slots: list[Slot], student: str, files: Files) -> Rebuilt:
+    """`files` are those beside the notebook."""
+    pieces = unmerge(submitted, slots)
     assembler = _Assembler(Matching(pieces, slots))
-    if len(pieces) != len(submitted.pieces):
+    if len(pieces) != len(submitted):
         assembler.repairs.append("merged cells, or lines typed into a locked cell, were separated")
+    shown = Shown.by_all(piece.shown for piece in submitted)
     cells = assembler.cells()
+    for cell in cells:
+        if cell.kind != "code" and (cell.slot is None or cell.source != cell.slot.graded):
+            cell.source, cell.attachments = with_pictures_attached(cell.source, cell.attachments, files)
     name_cell = next((cell for cell in cells if cell.slot and cell.slot.grade_id == NAME_CELL), None)
     naming = [c.source for c in cells if c.runs and c.kind == "code" and NAME_VARIABLE in names_in(c.source).binds]
     if name_cell and all("input(" in source for source in naming):
         was_deleted = not name_cell.runs
-        name = submitted.name_shown or (student if was_deleted else "")
+        name = next(filter(None, reversed(shown.names.values())), student if was_deleted else "")
         name_cell.source, name_cell.runs = f"{NAME_VARIABLE} = {json.dumps(name, ensure_ascii=False)}", True
         assembler.repairs.append(f"no cell gives {NAME_VARIABLE}, so {name!r} was used")
-    return Rebuilt(cells, assembler.repairs)
+    return Rebuilt(cells, assembler.repairs, [_own_cell(piece) for piece in submitted if piece.kind == "code"], shown)
 
 
 class _Assembler:
@@ -71,7 +83,9 @@ class _Assembler:
                 cells += map(_own_cell, waiting)
                 waiting = []
             self._note_damage(place)
-            cells += [written[place]] if place in written else self._cells_for(place)
+            for cell in [written[place]] if place in written else self._cells_for(place):
+                cell.shown = self.matching.filled[place].shown if place in self.matching.filled else Shown()
+                cells.append(cell)
             waiting = waiting + self.own.get(place, [])
         return cells + list(map(_own_cell, waiting))
 
@@ -83,7 +97,7 @@ class _Assembler:
         self.repairs.append(f"{_label(slot)} was there twice")
         if squeezed(piece.source) == squeezed(original.source):
             beside = abs(self.matching.pieces.index(piece) - self.matching.pieces.index(original)) == 1
-            return beside or slot.role == "test" or slot.kind != "code"
+            return beside or (slot.role == "test" and not slot.exercise) or slot.kind != "code"
         return slot.role == "answer" and self.matching.is_untouched(place, piece)
 
     def _note_damage(self, place: int) -> None:
@@ -104,8 +118,7 @@ class _Assembler:
         untouched = piece is None or self.matching.is_untouched(place, piece)
         released = Cell(slot.kind, slot.graded, slot, attachments=slot.attachments)
         if slot.role == "answer" and untouched:
-            # A declared exercise's blank must not overwrite an answer given in another cell.
-            runs = piece is not None and bool(piece.source.strip()) and not slot.exercise
+            runs = piece is not None and bool(piece.source.strip())
             return [Cell("code", slot.released, slot, blank=True, runs=runs)]
         if piece is None or untouched:
             return [released]
@@ -143,7 +156,7 @@ class _Assembler:
 
 
 def _own_cell(piece: Piece) -> Cell:
-    return Cell(piece.kind, piece.source, attachments=piece.attachments)
+    return Cell(piece.kind, piece.source, attachments=piece.attachments, shown=piece.shown)
 
 
 def _label(slot: Slot) -> str:

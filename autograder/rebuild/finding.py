@@ -8,7 +8,7 @@ from autograder.errors import Unusable
 from autograder.files import Files
 from autograder.rebuild.assembling import Rebuilt, rebuild
 from autograder.rebuild.names import names_in
-from autograder.rebuild.reading import Submitted, read_notebook
+from autograder.rebuild.reading import Piece, read_notebook
 from autograder.rebuild.unmerging import squeezed
 
 RECOGNISED = 0.3  # the share of a notebook's telling cells, or of the file's cells, that must be in the other
@@ -20,7 +20,6 @@ EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
 class Found:
     path: str
     rebuilt: Rebuilt
-    stamp: str
 
 
 @dataclass
@@ -42,7 +41,7 @@ def find_notebooks(files: Files, blueprint: Blueprint, student: str) -> Findings
     findings = Findings()
     for name, paths in belongs.items():
         slots = blueprint.notebooks[name]
-        copies = [Found(path, rebuild(readable[path], slots, student), readable[path].stamp) for path in paths]
+        copies = [Found(path, rebuild(readable[path], slots, student, seen_from(path, files))) for path in paths]
         best_copy = max(
             copies, key=lambda copy: (copy.rebuilt.answered, copy.path == f"{name}.ipynb", copy.path), default=None
         )
@@ -68,7 +67,14 @@ def find_notebooks(files: Files, blueprint: Blueprint, student: str) -> Findings
     return findings
 
 
-def _read_candidates(files: Files) -> tuple[dict[str, Submitted], list[str]]:
+def seen_from(notebook: str, files: Files) -> Files:
+    """The student's files as their notebook saw them, even if it was handed in inside a folder."""
+    folder = notebook.rpartition("/")[0] + "/" if "/" in notebook else ""
+    nearest_last = sorted(files, key=lambda path: path.startswith(folder))
+    return {path.removeprefix(folder): files[path] for path in nearest_last if path not in EXCHANGE_FILES}
+
+
+def _read_candidates(files: Files) -> tuple[dict[str, list[Piece]], list[str]]:
     named = [path for path in files if ".ipynb" in path.lower()]
     # A browser may have saved the notebook as .json or .txt.
     disguised = [p for p, data in files.items() if p not in named and b'"cell_type"' in data and b"{" in data[:20]]
@@ -83,9 +89,9 @@ def _read_candidates(files: Files) -> tuple[dict[str, Submitted], list[str]]:
     return readable, faults
 
 
-def _likeness(submitted: Submitted, slots: list[Slot]) -> float:
+def _likeness(submitted: list[Piece], slots: list[Slot]) -> float:
     """Ids alone do not tell: two assignments may both number their cells q1, q2 and so on."""
-    pieces = [piece for piece in submitted.pieces if piece.source.strip()]
+    pieces = [piece for piece in submitted if piece.source.strip()]
     if not pieces:
         return 0.0
     known = [slot for slot in slots if slot.role != "answer" and slot.released.strip()]
@@ -106,4 +112,5 @@ def _likeness(submitted: Submitted, slots: list[Slot]) -> float:
         not bound.isdisjoint(slot.names or names_in(slot.released).binds) or (slot.grade_id, slot.cell_id) in ids
         for slot in answers
     )
+    kept += sum((slot.grade_id, slot.cell_id) in ids and slot.released in texts for slot in known if slot.exercise)
     return max(by_text, kept / max(1, min(len(answers), len(pieces))))

@@ -18,7 +18,11 @@ warnings.filterwarnings("ignore", module="<cell>")  # such as a student's invali
 class Names:
     binds: frozenset[str] = frozenset()
     imports: frozenset[str] = frozenset()
-    needs: frozenset[str] = frozenset()
+    uses: frozenset[str] = frozenset()
+
+    @property
+    def needs(self) -> frozenset[str]:
+        return self.uses - self.binds
 
 
 def as_python(source: str) -> str:
@@ -55,4 +59,4 @@ def names_in(source: str) -> Names:
     for scope in scopes:
         scopes += scope.get_children()
         used |= {symbol.get_name() for symbol in scope.get_symbols() if symbol.is_global()}
-    return Names(frozenset(binds), frozenset(imports), frozenset(used - binds))
+    return Names(frozenset(binds), frozenset(imports), frozenset(used))

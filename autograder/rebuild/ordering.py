@@ -1,12 +1,14 @@
-"""Students run cells in any order. A cell that needs a later one gets that one run first, too."""
+"""The orders in which a notebook can be run: from the top, as the student left it, and with its order repaired."""
 
 import builtins
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from autograder.blueprint import NAME_VARIABLE
+from autograder.blueprint import NAME_CELL
 from autograder.rebuild.assembling import Cell, Rebuilt
 from autograder.rebuild.names import Names, names_in
+from autograder.rebuild.unmerging import squeezed
+from autograder.run.steps import NAME_VARIABLE
 
 ALWAYS_THERE = {*dir(builtins), "display", "get_ipython", "exit", "quit"}
 BINDS_UNSEEN = re.compile(r"import \*|%run|\bexec\(|%pylab")
@@ -22,13 +24,29 @@ class Turn:
     source: str
 
 
-def running_order(rebuilt: Rebuilt, is_lesson: bool) -> list[Turn]:
-    cells = [cell for cell in rebuilt.cells if cell.kind == "code" and cell.runs and not _is_skipped(cell)]
+def from_the_top(cells: list[Cell]) -> list[Turn]:
+    return [Turn(cell, cell.source) for cell in cells if cell.kind == "code" and cell.runs and not _is_skipped(cell)]
+
+
+def was_rearranged(rebuilt: Rebuilt) -> bool:
+    """Whether rebuilding changed the code that runs, or its order."""
+    ours = [c.slot.released if c.slot and not c.is_students else c.source for c in _running(rebuilt)]
+    theirs = [cell.source for cell in rebuilt.as_submitted]
+    return ours != theirs and list(filter(None, map(squeezed, ours))) != list(filter(None, map(squeezed, theirs)))
+
+
+def repaired_order(rebuilt: Rebuilt, is_lesson: bool) -> tuple[list[Turn], list[str]]:
+    """Students run cells in any order. A cell that needs a later one gets that one run first, too."""
+    cells = _running(rebuilt)
+    given = {name for cell in cells if cell.is_students for name in _names(cell, is_lesson).binds}
+    if is_lesson:  # a blank must not overwrite an answer given in another cell
+        cells = [cell for cell in cells if not (cell.blank and cell.slot and given.intersection(cell.slot.names))]
     names = {cell: _names(cell, is_lesson) for cell in cells}
     # In an ordinary assignment, answers often reuse names, so only the student's own cells may run early.
     later = [cell for cell in cells if cell.slot is None or (is_lesson and cell.slot.role != "test")]
     bound = set(ALWAYS_THERE)
     turns: list[Turn] = []
+    repairs: list[str] = []
     sure_of_names = True
 
     def take_turn(cell: Cell, chain: int) -> None:
@@ -41,36 +59,46 @@ def running_order(rebuilt: Rebuilt, is_lesson: bool) -> list[Turn]:
             if is_test or not overwrites:
                 later.remove(giver)
                 take_turn(giver, chain + 1)
-                rebuilt.repairs.append(f"the cell that defines {name} came too late, and was also run earlier")
+                repairs.append(f"the cell that defines {name} came too late, and was also run earlier")
         bound.update(names[cell].binds)
-        turns.append(Turn(cell, _source(cell, is_lesson)))
+        turns.append(Turn(cell, _forgiving(cell, given) if is_lesson else cell.source))
 
     # Whatever was moved above them, the set-up and the name come first: every question's numbers depend on both.
     if is_lesson and (set_up := next((cell for cell in cells if not cell.is_students), None)):
         cells.insert(0, cells.pop(cells.index(set_up)))
-        turns += [Turn(cell, line) for cell in cells if cell.is_students for line in NAME_LINE.findall(cell.source)][:1]
+        naming = [Turn(cell, line) for cell in cells if cell.is_students for line in NAME_LINE.findall(cell.source)]
+        turns += [turn for turn in naming[:1] if not (turn.cell is cells[1] and _is_name_cell(turn.cell))]
 
     for cell in cells:
         if cell in later:
             later.remove(cell)
         take_turn(cell, 0)
         sure_of_names = sure_of_names and not BINDS_UNSEEN.search(cell.source)
-    return turns
+    return turns, repairs
+
+
+def _running(rebuilt: Rebuilt) -> list[Cell]:
+    return [turn.cell for turn in from_the_top(rebuilt.cells)]
 
 
 def _is_skipped(cell: Cell) -> bool:
     return bool(cell.slot and cell.slot.role != "test" and "skip-execution" in cell.slot.metadata.get("tags", []))
 
 
+def _is_name_cell(cell: Cell) -> bool:
+    return cell.slot is not None and cell.slot.grade_id == NAME_CELL
+
+
 def _names(cell: Cell, is_lesson: bool) -> Names:
-    return names_in(BLANK_LINE.sub("", _without_checks(cell)) if is_lesson else cell.source)
+    if not (is_lesson and cell.is_students):
+        return names_in(cell.source)
+    names = names_in(BLANK_LINE.sub("", CHECK_LINE.sub("", cell.source)))
+    return replace(names, binds=names.binds - set(cell.slot.names)) if cell.blank and cell.slot else names
 
 
-def _source(cell: Cell, is_lesson: bool) -> str:
-    """A blank that was left in place keeps whatever value its name already has."""
-    return BLANK_LINE.sub(r'\1 = globals().get("\1", ...)', _without_checks(cell)) if is_lesson else cell.source
-
-
-def _without_checks(cell: Cell) -> str:
-    """A check that was merged or pasted above an answer would fail on its names, and stop the cell."""
-    return CHECK_LINE.sub("", cell.source) if cell.is_students else cell.source
+def _forgiving(cell: Cell, given: set[str]) -> str:
+    """A blank that was left in place keeps its name's value, and a check above its answer does not stop the cell."""
+    if not cell.is_students:
+        return cell.source
+    source = CHECK_LINE.sub("try: \\g<0>\nexcept NameError: pass", cell.source)
+    return BLANK_LINE.sub(lambda m: f'{m[1]} = globals().get("{m[1]}", ...)' if m[1] in given else m[0], source)

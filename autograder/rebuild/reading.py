@@ -1,7 +1,6 @@
-"""Reading the cells out of a submitted file. Nothing else in it is trusted."""
+"""Reading the cells out of a submitted file."""
 
 import json
-import re
 from dataclasses import dataclass, field
 from types import SimpleNamespace
 from typing import Any
@@ -11,6 +10,8 @@ from traitlets.utils.bunch import Bunch
 
 from autograder.errors import Unusable
 from autograder.files import decoded
+from autograder.rebuild.outputs import Shown, dict_at, joined, shown_by
+from autograder.rebuild.pictures import with_pictures_attached
 
 MAX_NOTEBOOK_BYTES = 50 * 2**20
 MAX_CELLS = 2000
@@ -29,16 +30,10 @@ class Piece:
     grade_id: str = ""
     as_released: bool = False  # a locked cell that its checksum shows to be unedited, perhaps from an older release
     attachments: dict[str, Any] = field(default_factory=dict)
+    shown: Shown = field(default_factory=Shown)
 
 
-@dataclass
-class Submitted:
-    pieces: list[Piece]
-    stamp: str  # what the set-up cell printed
-    name_shown: str  # whose numbers the questions last showed
-
-
-def read_notebook(data: bytes) -> Submitted:
+def read_notebook(data: bytes) -> list[Piece]:
     if len(data) > MAX_NOTEBOOK_BYTES:
         raise Unusable(f"is larger than {MAX_NOTEBOOK_BYTES >> 20} MB")
     for signature, what in SIGNATURES.items():
@@ -56,37 +51,29 @@ def read_notebook(data: bytes) -> Submitted:
         raise Unusable("is not a notebook in format 4")
     if len(cells) > MAX_CELLS:
         raise Unusable(f"has more than {MAX_CELLS} cells")
-    stamp = re.search(r"Course stamp: `(\w{1,16})`", text)
-    names = re.findall(r'\(numbers for `((?:[^`"\\]|\\u[0-9a-fA-F]{4}){1,100})`\)', text)
-    pieces = [_piece(cell) for cell in cells if isinstance(cell, dict)]
-    name = json.loads(f'"{names[-1]}"', strict=False) if names else ""
-    return Submitted(pieces, stamp[1] if stamp else "", name)
-
-
-def _dict_at(holder: dict[str, Any], key: str) -> dict[str, Any]:
-    return holder[key] if isinstance(holder.get(key), dict) else {}
+    return [_piece(cell) for cell in cells if isinstance(cell, dict)]
 
 
 def _piece(cell: dict[str, Any]) -> Piece:
-    source = cell.get("source") or ""
-    source = "".join(map(str, source)) if isinstance(source, list) else str(source)
-    source = source.replace("\r\n", "\n").encode(errors="replace").decode()
+    source = joined(cell.get("source")).replace("\r\n", "\n").encode(errors="replace").decode()
     before, _, rest = source.partition(UNPACKING_STARTS)
     source = before + rest.partition(UNPACKING_ENDS)[2].lstrip("\n") if UNPACKING_ENDS in rest else source
     kind = "code" if cell.get("cell_type") == "code" else "markdown"
+    attachments = dict_at(cell, "attachments")
     if len(source) > MAX_CELL_CHARACTERS:
         if kind == "code":
             raise Unusable(f"has a code cell of more than {MAX_CELL_CHARACTERS:,} characters")
-        source = source[:MAX_CELL_CHARACTERS]  # such as a picture pasted in as text
-    metadata = _dict_at(cell, "metadata")
-    marks = _dict_at(metadata, "nbgrader")
+        source, attachments = with_pictures_attached(source, attachments, {})  # they may be most of its text
+    metadata = dict_at(cell, "metadata")
+    marks = dict_at(metadata, "nbgrader")
     return Piece(
         kind=kind,
-        source=source,
+        source=source[:MAX_CELL_CHARACTERS],
         cell_id=str(cell.get("id") or metadata.get("id") or ""),  # Colab keeps the id in the metadata
         grade_id=str(marks.get("grade_id") or ""),
         as_released=_is_unedited_locked_cell(kind, source, marks),
-        attachments=_dict_at(cell, "attachments"),
+        attachments=attachments,
+        shown=shown_by(cell, source),
     )
 
 

@@ -35,7 +35,7 @@ def unmerge(pieces: list[Piece], slots: list[Slot]) -> list[Piece]:
             piece = replace(piece, grade_id="", cell_id="")
         parts = [
             replace(piece, source=before.strip("\n")),
-            Piece(slot.kind, slot.released, slot.cell_id, slot.grade_id),
+            Piece(slot.kind, slot.released, slot.cell_id, slot.grade_id, shown=piece.shown),
             replace(piece, source=after.strip("\n")),
         ]
         waiting += [part for part in reversed(parts) if part.source.strip()]

@@ -61,6 +61,7 @@ def student_key(course: Course, blueprint: Blueprint, with_solutions: bool) -> K
     return Key(
         stamp=blueprint.stamp,
         exam=blueprint.exam,
+        for_class=not with_solutions,
         sheets=sheets,
         points={slot.exercise: slot.points or 0 for slot in marked if slot.exercise},
         other_test_points=sum(slot.points or 0 for slot in marked if not slot.exercise and not slot.by_hand),

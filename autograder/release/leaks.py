@@ -1,6 +1,7 @@
 """Looking for solutions and hidden tests that would reach students."""
 
 import re
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from nbformat import NotebookNode
@@ -13,6 +14,7 @@ from autograder.files import Files
 from autograder.release.lesson_layout import grade_id
 
 Markers = dict[str, tuple[str, str]]  # the opening and closing words of each kind of region
+Alarm = tuple[str, str]  # a name by which the instructor can call it false, and what was found
 TELLING_LENGTH = 60  # a shorter solution, such as "return 0", may well stand elsewhere by chance
 BELONGS_IN = {"solution": utils.is_solution, "hidden test": utils.is_grade, "mark scheme": utils.is_task}
 
@@ -28,15 +30,21 @@ def markers_of(course: Course) -> Markers:
     }
 
 
-def check_markers(notebook: NotebookNode, markers: Markers) -> None:
-    """nbgrader releases a region whose opening marker is misspelt."""
+def refuse_leaks(course: Course, assignment: str, alarms: Iterator[Alarm]) -> None:
+    for place, message in alarms:
+        if (name := f"{assignment}: {place}") not in course.settings.false_alarms:
+            raise CourseError(f"{message}. If students may see it, add {name!r} to c.TreeCourse.false_alarms")
+
+
+def marker_alarms(notebook: NotebookNode, markers: Markers) -> Iterator[Alarm]:
+    """nbgrader releases a region whose opening marker is misspelt. Markers that cannot work at all are an error."""
     exact = [marker for pair in markers.values() for marker in pair]
     for number, cell in enumerate(notebook.cells, start=1):
         name = f"cell {grade_id(cell) or number}"
         lines = cell.source.split("\n")
         for line in lines:
             if not any(marker in line for marker in exact) and (meant := _near_marker(line, exact)):
-                raise CourseError(f"{name} has {line.strip()!r}, which looks like a misspelt {meant}")
+                yield line.strip(), f"{name} has {line.strip()!r}, which looks like a misspelt {meant}"
         for kind, pair in markers.items():
             found = [marker for line in lines for marker in pair if marker in line]
             if found != [*pair] * (len(found) // 2):
@@ -61,12 +69,12 @@ def _likeness(a: str, b: str) -> float:
     return SequenceMatcher(None, a, b).ratio()
 
 
-def check_for_copies(blueprint: Blueprint, files: Files, markers: Markers) -> None:
+def copy_alarms(blueprint: Blueprint, files: Files, markers: Markers) -> Iterator[Alarm]:
     """A solution can also leak through a forgotten copy of its cell, or a file beside the notebook."""
     handed_out = {f"file {name}": data.decode(errors="ignore") for name, data in files.items()}
     for place, text in handed_out.items():
         if marker := next((marker for pair in markers.values() for marker in pair if marker in text), None):
-            raise CourseError(f"{place} holds {marker}, and would be handed out as it is")
+            yield place, f"{place} holds {marker}, and would be handed out as it is"
     for notebook, slots in blueprint.notebooks.items():
         handed_out |= {f"cell {s.grade_id or n} of {notebook}": s.released for n, s in enumerate(slots, start=1)}
     handed_out = {place: "".join(text.split()) for place, text in handed_out.items()}
@@ -78,4 +86,5 @@ def check_for_copies(blueprint: Blueprint, files: Files, markers: Markers) -> No
         if len(secret) >= TELLING_LENGTH:
             for place, text in handed_out.items():
                 if secret in text:
-                    raise CourseError(f"what cell {slot.grade_id} keeps from students also stands in {place}")
+                    message = f"what cell {slot.grade_id} keeps from students also stands in {place}"
+                    yield f"{slot.grade_id} in {place}", message

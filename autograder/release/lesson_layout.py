@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from nbformat import NotebookNode, v4
 from nbgrader.utils import is_locked, is_solution
 
-from autograder.blueprint import NAME_CELL, NAME_VARIABLE
+from autograder.blueprint import NAME_CELL
+from autograder.run.steps import NAME_VARIABLE
 from autograder.errors import CourseError
 from autograder.rebuild.names import names_in, statements
 from course_lib.checking.sheet import Sheet, given_from

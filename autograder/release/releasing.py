@@ -13,9 +13,10 @@ from autograder.grade.job import job_for
 from autograder.gradebook.connection import opened
 from autograder.gradebook.structure import update_structure
 from autograder.outcome import Summary
+from autograder.release.exchange import update_exchange
 from autograder.release.exercises import Numbers, lesson_sheets, stamp_of, student_key
 from autograder.release.handouts import one_file_edition, zipped
-from autograder.release.leaks import check_for_copies, markers_of
+from autograder.release.leaks import copy_alarms, markers_of, refuse_leaks
 from autograder.release.lesson_layout import is_exercise
 from autograder.release.student_copy import read_master, student_copy
 from autograder.release.trial import try_out
@@ -33,10 +34,10 @@ class Edition:
 
 def build_edition(course: Course, assignment: str, with_solutions: bool = False) -> Edition:
     prefer_course(course.root)
-    masters = {path: read_master(path) for path in sorted(course.folder("source", assignment).glob("[!.]*.ipynb"))}
+    masters = {path: read_master(path) for path in course.masters(assignment)}
     cells = [cell for master in masters.values() for cell in master.cells]
     sheets, numbers = lesson_sheets(course, assignment) if any(map(is_exercise, cells)) else ({}, {})
-    copies = {path.stem: student_copy(course, path, master, sheets) for path, master in masters.items()}
+    copies = {path.stem: student_copy(course, assignment, path, master, sheets) for path, master in masters.items()}
 
     slots = {name: copy.slots for name, copy in copies.items()}
     blueprint = Blueprint(assignment, slots, {}, stamp_of(course), exam=assignment in course.settings.exams)
@@ -50,14 +51,15 @@ def build_edition(course: Course, assignment: str, with_solutions: bool = False)
     blueprint.digest = digest({}, blueprint.to_data())
 
     beside = course.source_files(assignment)
-    check_for_copies(blueprint, beside, markers_of(course))
+    refuse_leaks(course, assignment, copy_alarms(blueprint, beside, markers_of(course)))
     if any("course_lib" in cell.source for cell in cells if cell.cell_type == "code"):
         beside |= students_half(assignment, student_key(course, blueprint, with_solutions))
     notebooks = {f"{name}.ipynb": (nbformat.writes(copy.notebook) + "\n").encode() for name, copy in copies.items()}
     return Edition(blueprint, numbers, notebooks, beside)
 
 
-def release(course: Course, assignment: str) -> Summary:
+def release(course: Course, assignment: str, verb: str = "released") -> Summary:
+    """In nbgrader's words this step generates an assignment, and releasing it puts it in the exchange."""
     for exam in course.settings.exams:
         alike = exam in assignment or SequenceMatcher(None, exam.lower(), assignment.lower()).ratio() > 0.8
         if alike and exam not in course.assignments():  # a misspelt name would ship a key
@@ -82,6 +84,19 @@ def release(course: Course, assignment: str) -> Summary:
         write_file(handouts / f"{assignment}.zip", zipped(files, assignment))
         one_file = {name: one_file_edition(data, edition.beside) for name, data in edition.notebooks.items()}
         replace_folder(handouts / "one-file" / assignment, one_file)
-    what = "an exam, with no key" if blueprint.exam else f"{len(blueprint.sheets)} self-checked exercises"
-    details = f" ({blueprint.max_score:g} points; {what})" if blueprint.sheets else ""
-    return Summary([f"{assignment} is released{details}. Hand out handouts/{assignment}.zip"], notices)
+        what = "an exam, with no key" if blueprint.exam else f"{len(blueprint.sheets)} self-checked exercises"
+        details = f" ({blueprint.max_score:g} points; {what})" if blueprint.sheets else ""
+        summary = Summary([f"{assignment} is {verb}{details}. Hand out handouts/{assignment}.zip"], notices)
+        summary.notices += _notebooks_left_out(course, assignment)
+        update_exchange(course, assignment, summary)
+    return summary
+
+
+def _notebooks_left_out(course: Course, assignment: str) -> list[str]:
+    """They may be drafts or solutions, so they are not handed out unasked."""
+    folder = course.folder("source", assignment)
+    return [
+        f"{path.relative_to(folder)} is neither handed out nor graded. If it should be, move it up into {folder}"
+        for path in course.paths_in(folder, [".*"], links=True)
+        if path.suffix == ".ipynb" and path.parent != folder
+    ]

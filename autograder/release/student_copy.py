@@ -13,10 +13,11 @@ from nbgrader.converters import GenerateAssignment
 from nbgrader.nbgraderformat import MetadataValidator
 from traitlets.utils.importstring import import_item
 
-from autograder.blueprint import NAME_CELL, NAME_VARIABLE, Slot
+from autograder.blueprint import NAME_CELL, Slot
+from autograder.run.steps import NAME_VARIABLE
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.release.leaks import check_markers, markers_of
+from autograder.release.leaks import marker_alarms, markers_of, refuse_leaks
 from autograder.release.lesson_layout import Layout, grade_id, lay_out
 from course_lib.checking.sheet import Sheet
 
@@ -42,14 +43,14 @@ def read_master(path: Path) -> NotebookNode:
     return notebook
 
 
-def student_copy(course: Course, path: Path, notebook: NotebookNode, sheets: dict[str, Sheet]) -> StudentCopy:
+def student_copy(course: Course, assignment: str, path: Path, notebook: NotebookNode, sheets: dict[str, Sheet]) -> StudentCopy:
     markers = markers_of(course)
-    check_markers(notebook, markers)
+    refuse_leaks(course, assignment, marker_alarms(notebook, markers))
     layout = lay_out(notebook, sheets) if sheets else Layout()
     notebook.metadata.pop("widgets", None)  # saved widget state can hold the model answers' output
     resources = {
         "metadata": {"path": str(path.parent)},
-        "nbgrader": {"assignment": path.parent.name, "notebook": path.stem, "db_url": course.directory.db_url},
+        "nbgrader": {"assignment": assignment, "notebook": path.stem, "db_url": course.directory.db_url},
     }
     models: dict[str, str] = {}
     graded: list[NotebookNode] = []

@@ -11,19 +11,19 @@ from autograder.files import as_json
 from autograder.run.launching import StudentProcess
 from autograder.run.steps import MAX_REPLY_BYTES, Limits, Reply, Step, stopped
 from autograder.run.watchdog import ENDED, TOO_LARGE, TOO_SLOW, Watchdog
+from course_lib.checking.functions import OUT_OF_TIME
 
 MAX_BYTES_BACK = 64 * 2**20
 
 
 class Replay:
-    def __init__(self, steps: list[Step], limits: Limits) -> None:
-        self.steps, self.limits = steps, limits
+    def __init__(self, steps: list[Step], limits: Limits, give_up: float) -> None:
+        self.steps, self.limits, self.give_up = steps, limits, give_up
         self.replies: dict[int, Reply] = {}  # the first for each step: a later one may have seen hidden inputs
         self.fatal: set[int] = set()
         self.suspected: set[int] = set()
         self.one_at_a_time = False
         self.room = MAX_BYTES_BACK
-        self.give_up = time.monotonic() + limits.submission_seconds
 
     def is_finished(self) -> bool:
         return len(self.replies) == len(self.steps)
@@ -67,7 +67,7 @@ class Replay:
             self.suspected.add(number)
         elif reason in (ENDED, TOO_SLOW, TOO_LARGE) or self.one_at_a_time:
             self.fatal.add(number)
-            self.replies.setdefault(number, stopped("Stopped", reason))
+            self.replies.setdefault(number, stopped(OUT_OF_TIME if reason == TOO_SLOW else "Stopped", reason))
         else:  # an earlier step may have used up the space, so go again and measure after each
             self.one_at_a_time = True
 

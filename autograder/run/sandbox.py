@@ -1,5 +1,6 @@
 """Carrying out a notebook's steps in student processes, and recovering when one hangs or crashes."""
 
+import contextlib
 import os
 import shutil
 import sys
@@ -41,6 +42,7 @@ class Setup:
     assignment: str
     library: Files  # the students' half of course_lib
     imports: list[str]  # statements worth running in advance
+    own_modules: list[str]  # the assignment's helper files, which come before any library of the same name
     private: list[str]  # folders that student code must not read
     limits: Limits
     must_confine: bool
@@ -51,7 +53,11 @@ class Sandbox:
         obstacle = confinement_obstacle()
         if obstacle and setup.must_confine:
             raise CourseError(NO_CONFINEMENT.format(reason=obstacle))
-        self.limits = setup.limits
+        self.setup, self.limits, self.confined = setup, setup.limits, not obstacle
+        self._open()
+
+    def _open(self) -> None:
+        setup = self.setup
         self.home = Path(tempfile.mkdtemp(prefix="treecourse-")).resolve()
         self.scratch = self.home / "scratch"
         self.scratch.mkdir(mode=0o700)
@@ -63,16 +69,17 @@ class Sandbox:
         orders = {
             "assignment": setup.assignment,
             "imports": setup.imports,
+            "own_modules": setup.own_modules,
             "private": [*setup.private, *map(str, _own_folders())],
             "limits": asdict(setup.limits),
-            "confined": not obstacle,
+            "confined": self.confined,
         }
         (self.home / "setup.json").write_bytes(as_json(orders))
         self.launcher = Forker(self.home) if sys.platform == "linux" else Spawner(self.home)
 
-    def run(self, files: Files, steps: list[Step]) -> list[Reply]:
+    def run(self, files: Files, steps: list[Step], give_up: float) -> list[Reply]:
         """A reply for each step. After a step kills its process, the others are replayed without it."""
-        run = Replay(steps, self.limits)
+        run = Replay(steps, self.limits, give_up)
         while not run.is_finished():
             self._lay_out(files)
             with self.launcher.process() as process:
@@ -86,29 +93,36 @@ class Sandbox:
         return [run.replies[number] for number in range(len(steps))]
 
     def _lay_out(self, files: Files) -> None:
-        for entry in self.scratch.iterdir():  # the folder itself stays: the confinement rules hold on to it
-            if entry.is_dir() and not entry.is_symlink():
-                _remove_tree(entry)
-            else:
-                entry.unlink()
+        try:
+            _empty(self.scratch)  # the folder itself stays: the confinement rules hold on to it
+        except OSError:  # whatever the last student left there must not reach the next
+            self.close()
+            self._open()
         write_files(self.scratch, files)
+        if not os.path.lexists(handed_out := self.scratch / "course_lib"):
+            link = os.symlink if os.name == "posix" else shutil.copytree
+            link(self.home / "library" / "course_lib", handed_out)
 
     def close(self) -> None:
         self.launcher.close()
-        if self.home.exists():
-            _remove_tree(self.home)
+        with contextlib.suppress(OSError):
+            _empty(self.home)
+            self.home.rmdir()
 
 
-def _remove_tree(folder: Path) -> None:
-    """Student code may have made it unreadable, or too deep for `shutil.rmtree`: so lift subfolders to the top."""
-    folder.chmod(0o700)
+def _empty(folder: Path) -> None:
+    """Student code may have left links, and folders that are unreadable or very deep: those are lifted to the top."""
     waiting = [folder]
     for current in waiting:
-        for entry in list(current.iterdir()):
-            if entry.is_dir() and not entry.is_symlink():
-                entry.chmod(0o700)
-                waiting.append(entry.rename(folder / os.urandom(8).hex()))
-    shutil.rmtree(folder)
+        for entry in list(os.scandir(current)):
+            path = Path(entry.path)
+            if entry.is_dir(follow_symlinks=False):
+                path.chmod(0o700)
+                waiting.append(path.rename(folder / os.urandom(8).hex()))
+            else:
+                path.unlink()
+    for emptied in waiting[1:]:
+        emptied.rmdir()
 
 
 def _own_folders() -> list[Path]:

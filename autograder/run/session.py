@@ -6,15 +6,18 @@ import mmap
 import os
 import signal
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from json import JSONDecoder, JSONEncoder
 from typing import Any, BinaryIO
 
 import numpy as np
 
+from autograder.run.checks import Checks
 from autograder.run.shell import OUTPUTS, ForgivingImports, Shell
 from autograder.run.steps import Reply, Step, stopped
 from course_lib.checking.calls import call
+from course_lib.checking.functions import OUT_OF_TIME
 from course_lib.plain import encode
 
 # Taken now, because student code may replace any of them.
@@ -24,6 +27,7 @@ _set_handler, _set_timer = signal.signal, getattr(signal, "setitimer", None)  # 
 _getpid, _exit = os.getpid, os._exit
 MIN_RECURSION_LIMIT = 1000
 WORKING_MEMORY = 32 * 2**20
+MAX_TIMEOUTS = 3  # of one function, before its other inputs are given up
 
 
 class TookTooLong(KeyboardInterrupt):
@@ -36,14 +40,15 @@ def _interrupt(*_: Any) -> None:
 
 @contextlib.contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
+    """Of processor time, which a busy machine does not use up. The watchdog sends the same signal to a sleeper."""
     if _set_timer:
-        _set_handler(signal.SIGALRM, _interrupt)
-        _set_timer(signal.ITIMER_REAL, seconds)
+        _set_handler(signal.SIGPROF, _interrupt)
+        _set_timer(signal.ITIMER_PROF, seconds)
     try:
         yield
     finally:
         if _set_timer:
-            _set_timer(signal.ITIMER_REAL, 0)
+            _set_timer(signal.ITIMER_PROF, 0)
 
 
 def _is_out_of_memory() -> bool:
@@ -56,26 +61,26 @@ def _is_out_of_memory() -> bool:
 
 
 class Session:
-    def __init__(self, shell: Shell) -> None:
-        self.shell = shell
+    def __init__(self, shell: Shell, checks: Checks) -> None:
+        self.shell, self.checks = shell, checks
         self.imports = ForgivingImports()
         shell.ast_transformers.append(self.imports)
         self.run_cell = shell.run_cell
-        self.kept: dict[str, dict[str, Any]] = {}
-        self.timeouts: dict[str, int] = {}
+        self.thawed: tuple[str, Any] = ("", None)  # the exercise whose function was called last, and that function
+        self.timeouts: Counter[str] = Counter()
 
     def serve(self, requests: BinaryIO, replies: BinaryIO) -> None:
         own_pid = _getpid()
         for line in requests:
             for step in _parse(line.decode()):
-                reply = self.answer(step)
+                reply = self.answer(step) | self.checks.news()
                 if _getpid() != own_pid:
                     _exit(0)  # a fork made by student code must not answer too
                 replies.write(_write(reply).encode() + b"\n")
                 replies.flush()
 
     def answer(self, step: Step) -> Reply:
-        sys.stdout = sys.stderr = OUTPUTS
+        sys.stdout, sys.stderr = OUTPUTS, self.shell.errors
         try:
             with time_limit(step["seconds"]):
                 try:
@@ -85,8 +90,13 @@ class Session:
         except BaseException as error:
             return stopped(type(error).__name__, "it could not be finished")
 
+    def begin(self, step: Step) -> Reply:
+        self.checks.names_shown = step["names"]
+        return {}
+
     def run(self, step: Step) -> Reply:
         OUTPUTS.start()
+        self.shell.start_cell(step.get("students", False), step.get("carry_on", False))
         self.imports.active = step.get("lenient", False)
         names = dict(self.shell.user_ns) if self.imports.active else {}
         result = self.run_cell(step["source"], store_history=False)
@@ -95,32 +105,47 @@ class Session:
         reply: Reply = {"text": "".join(OUTPUTS.texts), "pictures": OUTPUTS.pictures}
         if self.shell.missing_modules:
             reply["missing_modules"], self.shell.missing_modules = self.shell.missing_modules, []
-        for error in (result.error_before_exec, result.error_in_exec):
+        if self.shell.errors.complaint():
+            reply["complained"] = True
+        for error in (result.error_before_exec, *self.shell.passed_over, result.error_in_exec):
             if error is not None:
                 return reply | stopped(type(error).__name__, str(error)[:500]) | {"exhausted": _is_out_of_memory()}
         if isinstance(result.result, int | float | np.number | np.bool_):
             reply["last_value"] = encode(result.result)
         return reply | {"finished": True}
 
-    def read(self, step: Step) -> Reply:
-        return {"values": [encode(self.shell.user_ns.get(name, ...)) for name in step["names"]]}
-
-    def keep(self, step: Step) -> Reply:
-        """Functions are called at the very end, but see the notebook's names as they are now."""
-        self.kept[step["names"][0]] = dict(self.shell.user_ns)
+    def check(self, step: Step) -> Reply:
+        self.checks.note_variables("check", step["exercise"], self.shell.user_ns)
         return {}
 
+    def end(self, step: Step) -> Reply:
+        self.checks.note_unsettled("end", self.shell.user_ns)
+        return {"name": self.checks.name()}
+
     def call(self, step: Step) -> Reply:
-        (name,) = step["names"]
-        if self.timeouts.get(name, 0) >= 3:
-            return stopped(TookTooLong.__name__, "it had already run past the time limit three times")
-        self.shell.user_ns.clear()
-        self.shell.user_ns.update(self.kept[name])
+        exercise = step["exercise"]
+        if self.timeouts[exercise] >= MAX_TIMEOUTS:
+            return stopped(OUT_OF_TIME, "it had already run past the time limit several times")
         try:
-            return call(self.kept[name].get(name, ...), step["arguments"], step["tools"])
+            return self._call_first_attempt(exercise, step["arguments"])
         except TookTooLong as error:
-            self.timeouts[name] = self.timeouts.get(name, 0) + 1
-            return stopped(TookTooLong.__name__, str(error))
+            self.timeouts[exercise] += 1
+            return stopped(OUT_OF_TIME, str(error))
+
+    def _call_first_attempt(self, exercise: str, arguments: Any) -> Reply:
+        """The function that was last checked, or, if that was still the blank, the one that the notebook ended with."""
+        blank = {"returned": encode(...)}
+        kept = self.checks.functions[exercise]
+        for moment in [moment for moment in ("check", "table", "end") if moment in kept]:
+            if self.thawed[0] != exercise:
+                self.thawed = exercise, kept[moment].thawed(self.shell.user_ns)
+            reply = call(self.thawed[1], arguments, self.checks.sheets[exercise]["function"]["tools"])
+            if reply != blank or len(kept) == 1:
+                self.checks.functions[exercise] = {moment: kept[moment]}
+                return reply
+            del kept[moment]
+            self.thawed = "", None
+        return blank
 
     def _undo_interpreter_changes(self) -> None:
         builtins.__dict__.update(_BUILTINS)

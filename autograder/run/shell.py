@@ -4,7 +4,12 @@ import ast
 import base64
 import contextlib
 import io
+import logging
+import re
 import subprocess
+import sys
+import traceback
+from types import CodeType, FrameType
 from typing import Any
 
 from IPython.core.displayhook import DisplayHook
@@ -14,10 +19,11 @@ from traitlets.config import Config
 
 MAX_TEXT = 20_000  # for each cell
 MAX_PICTURE_BYTES = 2_000_000
+UNITTEST_PASSED = re.compile(r"Ran [1-9]\d* tests? in \S+\s+OK( \(.*\))?\s*$")
 
 
 class Outputs(io.TextIOBase):
-    """A cell's printed text and pictures, up to a limit. It stands in for stdout and stderr."""
+    """A cell's printed text and pictures, up to a limit. It stands in for stdout."""
 
     encoding = "utf-8"
 
@@ -52,6 +58,36 @@ class Outputs(io.TextIOBase):
 OUTPUTS = Outputs()
 
 
+class Errors(io.TextIOBase):
+    """Stands in for stderr. A test that writes here has failed, as in nbgrader, unless it is a warning."""
+
+    encoding = "utf-8"
+
+    def __init__(self) -> None:
+        self.students_cells: set[str] = set()  # what their own code prints is not the test's verdict
+        self.reports: list[str] = []
+
+    def write(self, text: str) -> int:
+        if not any(self._is_harmless(frame) for frame, _ in traceback.walk_stack(sys._getframe())):
+            if not self.reports or UNITTEST_PASSED.search(self.reports[-1]):
+                self.reports.append("")
+            self.reports[-1] = (self.reports[-1] + text)[-MAX_TEXT:]
+        return OUTPUTS.write(text)
+
+    def close(self) -> None:
+        pass
+
+    def complaint(self) -> bool:
+        """unittest writes here when all is well, too."""
+        return any(text.strip() and ("\nFAILED (" in text or not UNITTEST_PASSED.search(text)) for text in self.reports)
+
+    def _is_harmless(self, frame: FrameType) -> bool:
+        module = frame.f_globals.get("__name__")
+        if module == "logging" and isinstance(record := frame.f_locals.get("record"), logging.LogRecord):
+            return record.levelno <= logging.WARNING
+        return module in ("warnings", "_py_warnings") or frame.f_code.co_filename in self.students_cells
+
+
 class _Publisher(DisplayPublisher):
     def publish(self, data: Any, *args: Any, **kwargs: Any) -> None:
         OUTPUTS.add(data)
@@ -84,6 +120,22 @@ class ForgivingImports(ast.NodeTransformer):
 
 class Shell(InteractiveShell):
     missing_modules: list[str] = []
+    errors = Errors()
+
+    def start_cell(self, is_students: bool, carry_on: bool) -> None:
+        self.is_students, self.carry_on = is_students, carry_on
+        self.passed_over: list[Exception] = []
+        self.errors.reports = []
+
+    async def run_code(self, code_obj: CodeType, result: Any = None, **options: Any) -> bool:
+        """IPython runs a cell's statements through this one by one, until it returns True for an error."""
+        if self.is_students:
+            self.errors.students_cells.add(code_obj.co_filename)
+        failed = await super().run_code(code_obj, result, **options)
+        if failed and self.carry_on and isinstance(getattr(result, "error_in_exec", None), Exception):
+            self.passed_over.append(result.error_in_exec)
+            return False
+        return failed
 
     def transform_cell(self, raw_cell: str) -> str:
         """IPython's search for magics takes longer than most cells do, and valid Python has none."""

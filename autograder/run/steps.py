@@ -4,16 +4,20 @@ from dataclasses import dataclass
 from typing import Any, Literal, NotRequired, TypedDict
 
 MAX_REPLY_BYTES = 16 * 2**20
+NAME_VARIABLE = "student_id"
 
 
 class Step(TypedDict):
-    do: Literal["run", "read", "keep", "call"]  # a cell; some variables; a function; a kept function
-    seconds: float
+    # Take the names that were shown; run a cell; check an exercise; note what is unchecked; call a function.
+    do: Literal["begin", "run", "check", "end", "call"]
+    seconds: float  # of processor time
+    names: NotRequired[dict[str, str]]
     source: NotRequired[str]
+    students: NotRequired[bool]  # the cell is the student's own work
     lenient: NotRequired[bool]  # a missing package does not stop the cell, and names that it deletes come back
-    names: NotRequired[list[str]]
+    carry_on: NotRequired[bool]  # nor does any other error
+    exercise: NotRequired[str]
     arguments: NotRequired[Any]
-    tools: NotRequired[list[str] | None]
     secret: NotRequired[bool]  # not sent until every earlier step has been answered
 
 

@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 
+from autograder.run.checks import Checks
 from autograder.run.session import Session
 from autograder.run.shell import make_shell
 from autograder.run.steps import Limits
@@ -28,13 +29,16 @@ if TYPE_CHECKING:
 
 
 def warm_up(home: Path, setup: dict[str, Any]) -> Session:
-    session = Session(make_shell(str(home / "ipython")))
+    shell, key = make_shell(str(home / "ipython")), released_key(setup["assignment"])
+    assert key
+    session = Session(shell, Checks(key["sheets"], key["stamp"], shell.user_ns))
     session.answer({"do": "run", "source": "import matplotlib.pyplot\n%matplotlib inline\n0", "seconds": 600})
     session.shell.user_ns.pop("matplotlib", None)
     for statement in setup["imports"]:
         with contextlib.suppress(Exception):  # the cell will report it
             exec(statement, {})
-    released_key(setup["assignment"])
+    for name in [name for name in sys.modules if name.partition(".")[0] in setup["own_modules"]]:
+        del sys.modules[name]
     gc.freeze()  # or each fork's collector would copy every page
     return session
 
@@ -44,10 +48,10 @@ def serve(session: Session, scratch: Path, requests: BinaryIO, replies: BinaryIO
         os.chdir(scratch)
         os.environ.update(dict.fromkeys(["HOME", "TMPDIR", "TEMP", "TMP"], str(scratch)))
         sys.modules["tempfile"].tempdir = None  # type: ignore[attr-defined]
-        sys.path.append(str(scratch))  # last, so that a student's numpy.py cannot shadow NumPy
         np.random.seed()
         if cage:
             cage.enter()
+        sys.path.insert(0, str(scratch))  # only now: nothing in it may be imported before the process is confined
         importlib.invalidate_caches()
         greeting = {}
     except Exception as error:
@@ -103,7 +107,8 @@ def main(home: Path, control_fd: int | None) -> None:
         with contextlib.suppress(ConnectionError):
             fork_on_request(session, home, socket.socket(fileno=control_fd), cage)
     finally:
-        shutil.rmtree(home, ignore_errors=True)  # even when the grader was killed
+        with contextlib.suppress(RecursionError):
+            shutil.rmtree(home, ignore_errors=True)  # even when the grader was killed
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import signal
 import threading
 import time
 from collections.abc import Callable
@@ -14,6 +15,7 @@ from autograder.run.steps import Limits
 INTERVAL = 0.1
 GRACE = 2.0  # after its own time limit, the process gets this long to stop by itself
 MAX_FILES = 10_000
+SLEEP_FACTOR, MAX_EXTRA_SLEEP = 6, 30  # a step may wait this many times its limit, but only so many seconds more
 TOO_SLOW, ENDED = "it ran past the time limit", "it ended the Python process"
 TOO_LARGE = "it used too much memory"
 
@@ -25,24 +27,42 @@ class Watchdog(threading.Thread):
         self.disk_limit = given_bytes + limits.disk_mb * 2**20
         self.reason = ""
         self.done = threading.Event()
+        self.processor_time = 0.0
         self.allow(120)  # to start
 
     def allow(self, seconds: float) -> None:
-        self.seconds_left = seconds + GRACE
+        """Time spent waiting for a turn on a busy machine counts against neither allowance."""
+        self.work_left = seconds + GRACE
+        self.sleep_left = min(seconds * SLEEP_FACTOR, seconds + MAX_EXTRA_SLEEP)
 
     def run(self) -> None:
         last = time.monotonic()
         while not self.done.wait(INTERVAL):
             now = time.monotonic()
-            self.seconds_left -= min(now - last, GRACE / 2)  # time for which we were suspended is not the student's
+            self._count_time(min(now - last, GRACE / 2))  # time for which we were suspended is not the student's
             last = now
             if reason := self.offence():
                 self.reason = reason
                 self.kill()
                 return
 
+    def _count_time(self, elapsed: float) -> None:
+        total, wants_a_turn = 0.0, False
+        for process in self._family():
+            with contextlib.suppress(psutil.Error):
+                total += sum(process.cpu_times()[:4])  # with that of children which have ended
+                wants_a_turn |= process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+        worked, self.processor_time = max(0.0, total - self.processor_time), total
+        self.work_left -= min(worked, GRACE / 2)  # a late look may also see the work of earlier steps
+        if not wants_a_turn:
+            was_in_time = self.sleep_left >= 0
+            self.sleep_left -= max(0.0, elapsed - worked)
+            if was_in_time and self.sleep_left < 0 and hasattr(signal, "SIGPROF"):
+                with contextlib.suppress(OSError):
+                    os.kill(self.pid, signal.SIGPROF)
+
     def offence(self) -> str:
-        if self.seconds_left < 0:
+        if self.work_left < 0 or self.sleep_left < -GRACE:
             return TOO_SLOW
         tasks = memory = 0
         open_files: dict[int, int] = {}
@@ -65,12 +85,10 @@ class Watchdog(threading.Thread):
         return ""
 
     def _family(self) -> list[psutil.Process]:
-        if not hasattr(os, "getpgid"):
-            return []
         family = []
         for pid in psutil.pids():
             with contextlib.suppress(psutil.Error, OSError):
-                if os.getpgid(pid) == self.pid:
+                if (os.getpgid(pid) if hasattr(os, "getpgid") else pid) == self.pid:
                     family.append(psutil.Process(pid))
         return family
 

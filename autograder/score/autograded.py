@@ -6,12 +6,10 @@ from typing import Any
 
 from autograder.files import as_json
 from autograder.rebuild.assembling import Cell, Rebuilt
+from autograder.rebuild.pictures import BASE64, ENDINGS
 from autograder.run.steps import Reply
-from autograder.score.planning import Evidence
 from autograder.score.results import CellResult
 
-BASE64 = re.compile(r"[A-Za-z0-9+/=\n]*")
-PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif")
 KERNEL = {"kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"}}
 
 
@@ -21,11 +19,11 @@ def defused(text: str, pictures: Iterable[str] = ()) -> str:
     return re.sub(rf"<(?=[A-Za-z/!?])|\](?=[(:]){pasted}|\\(?=href|require|unicode)", "\\g<0>\u200b", text)
 
 
-def autograded_notebook(rebuilt: Rebuilt, evidence: Evidence, results: dict[str, CellResult]) -> bytes:
+def autograded_notebook(rebuilt: Rebuilt, replies: dict[Cell, Reply], results: dict[str, CellResult]) -> bytes:
     cells = []
     for cell in rebuilt.cells:
         result = results.get(cell.slot.grade_id, {}) if cell.slot else {}
-        cells.append(_cell(cell, evidence.cells.get(cell, {}), result))
+        cells.append(_cell(cell, replies.get(cell, {}), result))
         if cell.slot and cell.slot.by_hand and cell.slot.role == "answer" and cell.kind != "code":
             guide = f"**For the marker**\n\n{cell.slot.model}".replace("\n", "\n> ")
             cells.append({"cell_type": "markdown", "metadata": {}, "source": f"> {guide}"})
@@ -42,6 +40,8 @@ def _cell(cell: Cell, reply: Reply, result: CellResult) -> dict[str, Any]:
         return {"cell_type": "markdown", "metadata": metadata, "source": source, "attachments": _pictures(cell)}
 
     lines = [f"{p['name']}: {p['outcome']}. {p['message']}\n".replace("**", "") for p in result.get("parts", [])]
+    lines += [f"For a person to mark: {result['doubt']}\n"] if "doubt" in result else []
+    lines += [f"Shown right, but graded lower: {result['lower']}\n"] if "lower" in result else []
     outputs: list[dict[str, Any]] = []
     if text := "".join(lines) or str(reply.get("text", "")):
         outputs.append({"output_type": "stream", "name": "stdout", "text": text})
@@ -68,6 +68,6 @@ def _pictures(cell: Cell) -> dict[str, Any]:
     return {
         name: {kind: bundle[kind]}
         for name, bundle in cell.attachments.items()
-        for kind in PICTURE_TYPES
+        for kind in ENDINGS
         if isinstance(bundle, dict) and isinstance(bundle.get(kind), str) and BASE64.fullmatch(bundle[kind])
     }

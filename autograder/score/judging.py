@@ -1,25 +1,27 @@
 """Giving marks on positive evidence, outside the student's process."""
 
-import builtins
-from typing import Any
-
 from autograder.blueprint import Blueprint, Slot
 from autograder.errors import Unusable
-from autograder.rebuild.assembling import Cell, Rebuilt
+from autograder.files import digest
+from autograder.rebuild.assembling import Rebuilt
+from autograder.rebuild.names import names_in
+from autograder.rebuild.unmerging import squeezed
 from autograder.run.steps import Reply
-from autograder.score.planning import Evidence
+from autograder.score.answers import Answer
+from autograder.score.reading import Reading
 from autograder.score.results import CellResult, PartResult
+from autograder.score.shown import compare_with_shown, name_behind
 from course_lib.checking.functions import judge_function
 from course_lib.checking.progress import points_for
-from course_lib.checking.sheet import Sheet, given_from, tidy_name, variant_number
+from course_lib.checking.sheet import PartSheet, Sheet, given_from, variant_number
 from course_lib.checking.values import judge_value
 from course_lib.checking.verdict import Outcome, Verdict, overall
 from course_lib.plain import decode
 
 
 class Judge:
-    def __init__(self, blueprint: Blueprint, rebuilt: Rebuilt, evidence: Evidence) -> None:
-        self.blueprint, self.rebuilt, self.evidence = blueprint, rebuilt, evidence
+    def __init__(self, blueprint: Blueprint, rebuilt: Rebuilt, reading: Reading) -> None:
+        self.blueprint, self.rebuilt, self.reading = blueprint, rebuilt, reading
         self.names: set[str] = set()
 
     def results(self) -> dict[str, CellResult]:
@@ -29,62 +31,66 @@ class Judge:
         for cell in self.rebuilt.cells:
             if (slot := cell.slot) is None or not slot.grade_id:
                 continue
-            result, reply = CellResult(), self.evidence.cells.get(cell, {})
+            result, reply = CellResult(), self.reading.cells.get(cell, {})
             if slot.role == "answer":
                 result |= {"answer": cell.source, "blank": cell.blank}
             if slot.by_hand:
                 result["score"] = 0.0 if cell.blank and not stray_text else None
             elif slot.role == "test" and slot.exercise:
-                result |= self._declared(slot, reply)
+                result |= self._declared(slot)
             elif slot.role == "test":
                 result |= _plain_test(slot, reply)
-            if "raised" in reply:
-                result["error"] = self._error(cell, reply)
+            if "error" in reply:
+                result["error"] = reply["error"]
+            if result and (work := self._work_behind(slot, result)):
+                result["work"] = digest({}, work)[:16]
             if result:
                 results[slot.grade_id] = result
         return results
 
-    def _declared(self, slot: Slot, reply: Reply) -> CellResult:
-        sheet = self.blueprint.sheets[slot.exercise]
+    def _declared(self, slot: Slot) -> CellResult:
+        sheet, answer = self.blueprint.sheets[slot.exercise], self.reading.answers[slot.exercise]
         if "function" in sheet:
-            trials = self.evidence.public[sheet["id"]], self.evidence.hidden[sheet["id"]]
-            variant, verdicts = 0, [judge_function(sheet["parts"][0], *trials)]
+            variant, verdicts = 0, [judge_function(sheet["parts"][0], answer.public, answer.hidden)]
         else:
-            variant, verdicts = self._values(sheet, reply.get("values"))
+            variant, verdicts = self._values(sheet, answer)
         parts = [
             PartResult(name=name, outcome=verdict.outcome.value, message=verdict.message, mistakes=[*verdict.mistakes])
             for name, verdict in zip(slot.names, verdicts, strict=True)
         ]
         score = points_for(verdicts, slot.points or 0)
-        return CellResult(score=score, outcome=overall(verdicts).value, parts=parts, variant=variant)
+        result = CellResult(score=score, outcome=overall(verdicts).value, parts=parts, variant=variant)
+        return result | compare_with_shown(self.blueprint, sheet, answer, verdicts, self.rebuilt.shown)
 
-    def _values(self, sheet: Sheet, values: Any) -> tuple[int, list[Verdict]]:
-        if not isinstance(values, list) or len(values) != len(sheet["parts"]) + 1:
-            return 0, [Verdict(Outcome.UNREADABLE, "Your answer could not be read.")] * len(sheet["parts"])
-        login, *answers = map(decode, values)
-        name = "" if login is ... else tidy_name(login)
-        if sheet["drawn"]:
+    def _values(self, sheet: Sheet, answer: Answer) -> tuple[int, list[Verdict]]:
+        name = name_behind(answer, self.rebuilt.shown.checks.get(sheet["id"]))
+        if sheet["drawn"] and (name or answer.parts_given()):
             self.names.add(name[:100])
         number = variant_number(sheet, self.blueprint.stamp, name)
         variant = sheet["variants"][number]
         given = given_from(variant["given"])
 
-        def judge(part: Any, answer: Any) -> Verdict:
-            return judge_value(part, answer, given, lambda reading: variant["known"][part["name"]])
+        def judge(part: PartSheet, value: object) -> Verdict:
+            return judge_value(part, decode(value), given, lambda reading: variant["known"][part["name"]])
 
-        return number, list(map(judge, sheet["parts"], answers))
+        return number, list(map(judge, sheet["parts"], answer.values))
 
-    def _error(self, cell: Cell, reply: Reply) -> str:
-        name = str(reply["raised"])[:80]
-        if cell in self.evidence.after_secrets:
-            return name if hasattr(builtins, name) or name in ("Stopped", "TookTooLong") else "an error"
-        return f"{name}: {str(reply.get('message', ''))[:500]}".rstrip(": ")
+    def _work_behind(self, slot: Slot, result: CellResult) -> list[object]:
+        """What a mark or a comment on this cell is about, besides the text of its answer cell."""
+        theirs = [each for each in self.rebuilt.cells if each.is_students and not each.blank]
+        if answer := self.reading.answers.get(slot.exercise):
+            defining = (c for c in theirs if c.kind == "code" and slot.names[0] in c.source)
+            return answer.values or [squeezed(c.source) for c in defining if slot.names[0] in names_in(c.source).binds]
+        if slot.role == "answer":
+            return []
+        return [squeezed(each.source) for each in theirs] if slot.by_hand else [result.get("score")]
 
 
 def _plain_test(slot: Slot, reply: Reply) -> CellResult:
-    """nbgrader's rule: full marks for finishing, unless the cell ends in a number, which is then the mark."""
+    """nbgrader's rule: full marks for finishing with no complaint. A number at the cell's end is the mark instead."""
     points = slot.points or 0.0
-    value = reply.get("last_value", True) if reply.get("finished") is True else False
+    passed = reply.get("finished") is True and not reply.get("complained")
+    value = reply.get("last_value", True) if passed else False
     if isinstance(value, bool):
         return CellResult(score=points * value, outcome=(Outcome.RIGHT if value else Outcome.WRONG).value)
     score = float(value) if isinstance(value, int | float) and 0 <= value < 1e300 else 0.0

@@ -1,64 +1,90 @@
-"""Turning a rebuilt notebook into steps for the student's process, and sorting out the replies."""
+"""Turning one order of a notebook's cells into steps for the student's process, and sorting out the replies."""
 
+import builtins
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from autograder.blueprint import NAME_VARIABLE, Blueprint
 from autograder.rebuild.assembling import Cell
 from autograder.rebuild.ordering import Turn
 from autograder.run.steps import Reply, Step
-from course_lib.checking.functions import Trial
-from course_lib.checking.sheet import CaseSheet
+from course_lib.checking.functions import OUT_OF_TIME, Trial
+from course_lib.checking.sheet import Sheet
 
 Run = Callable[[list[Step]], list[Reply]]
 
 
 @dataclass
 class Evidence:
-    cells: dict[Cell, Reply] = field(default_factory=dict)
-    after_secrets: set[Cell] = field(default_factory=set)  # their words might repeat a hidden test
+    """What one run of a notebook reported."""
+
+    turns: list[Turn]
+    replies: list[Reply]  # one for each turn
+    ending: Reply
     public: dict[str, list[Trial]] = field(default_factory=lambda: defaultdict(list))
     hidden: dict[str, list[Trial]] = field(default_factory=lambda: defaultdict(list))
 
+    def by_cell(self) -> dict[Cell, Reply]:
+        return {turn.cell: reply for turn, reply in zip(self.turns, self.replies, strict=True)}
 
-def gather_evidence(turns: list[Turn], blueprint: Blueprint, seconds: float, run: Run) -> Evidence:
-    """Hidden inputs go last, so nothing that a student is later shown can carry one."""
-    evidence = Evidence()
-    steps: list[Step] = []
-    functions = []
-    secrets_out = False
-    for turn in turns:
-        slot = turn.cell.slot
-        if slot and slot.role == "test" and slot.exercise:
-            if "function" in blueprint.sheets[slot.exercise]:
-                functions.append(blueprint.sheets[slot.exercise])
-                steps.append(Step(do="keep", names=slot.names, seconds=seconds))
+
+@dataclass
+class Runner:
+    sheets: dict[str, Sheet]  # the notebook's declared exercises
+    names_shown: dict[str, str]
+    seconds: float
+    run: Run
+
+    def gather_evidence(self, turns: list[Turn]) -> Evidence:
+        """Hidden inputs go last, so nothing that a student is later shown can carry one."""
+        begin = Step(do="begin", names=self.names_shown, seconds=self.seconds)
+        cells = list(map(self._step_for, turns))
+        cases = [
+            (sheet, case, is_hidden)
+            for is_hidden in (False, True)
+            for sheet in self.sheets.values()
+            if "function" in sheet
+            for case in sheet["function"]["hidden" if is_hidden else "examples"]
+        ]
+        calls = [
+            Step(
+                do="call", exercise=s["id"], arguments=case["arguments"], seconds=s["function"]["seconds"], secret=hide
+            )
+            for s, case, hide in cases
+        ]
+        _, *replies = self.run([begin, *cells, Step(do="end", seconds=self.seconds), *calls])
+
+        evidence = Evidence(turns, replies[: len(turns)], replies[len(turns)])
+        secrets_out = False
+        for step, reply in zip(cells, evidence.replies, strict=True):
+            secrets_out |= step.get("secret", False)
+            if "raised" in reply:
+                reply["error"] = _error_text(reply, secrets_out)
             else:
-                steps.append(Step(do="read", names=[NAME_VARIABLE, *slot.names], seconds=seconds))
-        else:
-            secret = slot is not None and slot.role == "test" and slot.graded != slot.released
-            secrets_out |= secret
-            lenient = bool(blueprint.sheets) and turn.cell.is_students
-            steps.append(Step(do="run", source=turn.source, seconds=seconds, secret=secret, lenient=lenient))
-        if secrets_out:
-            evidence.after_secrets.add(turn.cell)
+                reply.pop("error", None)
+        for (sheet, case, is_hidden), reply in zip(cases, replies[len(turns) + 1 :], strict=True):
+            (evidence.hidden if is_hidden else evidence.public)[sheet["id"]].append((case, reply))
+        return evidence
 
-    trials: list[tuple[list[Trial], CaseSheet]] = []
-    for is_hidden, record in ((False, evidence.public), (True, evidence.hidden)):
-        for sheet in functions:
-            details, name = sheet["function"], sheet["parts"][0]["name"]
-            for case in details["hidden"] if is_hidden else details["examples"]:
-                trials.append((record[sheet["id"]], case))
-                steps.append(
-                    Step(
-                        do="call", names=[name], arguments=case["arguments"], tools=details["tools"],
-                        seconds=details["seconds"], secret=is_hidden,
-                    )
-                )  # fmt: skip
+    def _step_for(self, turn: Turn) -> Step:
+        cell, slot = turn.cell, turn.cell.slot
+        if slot and slot.role == "test" and slot.exercise:
+            return Step(do="check", exercise=slot.exercise, seconds=self.seconds)
+        lenient = bool(self.sheets) and cell.is_students
+        return Step(
+            do="run",
+            source=turn.source,
+            seconds=self.seconds,
+            secret=slot is not None and slot.role == "test" and slot.graded != slot.released,
+            students=cell.is_students,
+            lenient=lenient,
+            carry_on=lenient and cell.shown.ran_through,  # then what fails is something that only they have
+        )
 
-    replies = run(steps)
-    evidence.cells = {turn.cell: reply for turn, reply in zip(turns, replies, strict=False)}
-    for (record_of_sheet, case), reply in zip(trials, replies[len(turns) :], strict=True):
-        record_of_sheet.append((case, reply))
-    return evidence
+
+def _error_text(reply: Reply, after_secrets: bool) -> str:
+    """Once a hidden test has run, an error's words might repeat it."""
+    name = str(reply["raised"])[:80]
+    if after_secrets:
+        return name if hasattr(builtins, name) or name in ("Stopped", OUT_OF_TIME) else "an error"
+    return f"{name}: {str(reply.get('message', ''))[:500]}".rstrip(": ")

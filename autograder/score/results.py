@@ -1,6 +1,6 @@
 """What grading found out about one submission. It is kept, as JSON, beside the marks in the gradebook."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 
 class PartResult(TypedDict):
@@ -18,6 +18,10 @@ class CellResult(TypedDict, total=False):
     error: str  # what stopped the cell; never the words of a hidden test
     answer: str  # what the student wrote, in an answer cell
     blank: bool
+    work: str  # a digest of whatever else the mark rests on, such as a correction in another cell
+    lower: str  # why it earns less than the student was shown
+    fails_hidden: bool  # a function that was shown to pass the public examples
+    doubt: str  # why a person has to mark what is usually marked automatically
 
 
 class Result(TypedDict):
@@ -25,3 +29,15 @@ class Result(TypedDict):
     names: list[str]  # whose numbers were used
     repairs: list[str]
     notices: list[str]
+    stopped: NotRequired[list[str]]  # which code passed a limit, for the student too
+    logins: NotRequired[list[str]]  # under which checks were run on a hub
+    grader: NotRequired[str]  # a digest of the code that gave these marks
+
+
+def remarks_on_marks(result: Result) -> list[str]:
+    """Where a mark is not what the student's own checks led them to expect."""
+    cells = [(grade_id, cell) for notebook in result["cells"].values() for grade_id, cell in notebook.items()]
+    return [
+        *(f"{name} was shown right, but is graded lower: {cell['lower']}" for name, cell in cells if "lower" in cell),
+        *(f"{name} is left for a person to mark: {cell['doubt']}" for name, cell in cells if "doubt" in cell),
+    ]

@@ -12,6 +12,7 @@ from course_lib.display import code_span
 from course_lib.plain import as_code, decode, encode
 
 Trial = tuple[CaseSheet, Call]
+OUT_OF_TIME = "TookTooLong"  # the name of the error with which grading stops a call
 BORROWED = {
     "calls_scikit_learn": "This one is to be written from scratch, and your function calls scikit-learn, "
     "or a ready-made tool that the question does not offer."
@@ -50,6 +51,8 @@ def judge_function(part: PartSheet, public: list[Trial], hidden: list[Trial]) ->
     report = [_show_example(part["name"], form, public_failures)] if public_failures else []
     if failed_kinds:
         report.append(f"Among the hidden inputs, it fails on: {'; '.join(failed_kinds)}.")
+    if any(failure.call.get("raised") == OUT_OF_TIME for failure in failures):
+        report.append("On some inputs it ran past the time limit, and was stopped.")
     likely = [m for m in part["mistakes"] if all(m in failure.explained_by for failure in failures)]
     likely = likely[:MAX_DIAGNOSES]
     remarks = [failure.remark for failure in failures if failure.remark]

@@ -59,6 +59,7 @@ class Key(TypedDict):
 
     stamp: str  # comes from the course's seed; with a name, it chooses the variants
     exam: bool
+    for_class: bool  # false in a master, and in a copy for studying alone
     sheets: dict[str, Sheet]
     points: dict[str, float]  # by exercise
     other_test_points: float

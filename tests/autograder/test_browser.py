@@ -18,7 +18,9 @@ def test_a_student_answers_validates_and_explores(released, tmp_path):
         lab.run("import numpy")
         lab.run("check1_q = ", "check1_mean = 16 / 3\ncheck1_q = 19 / 3")
         lab.expect(lab.run('lesson.check("check1"'), "dividing by n - 1")
-        assert "dividing by n - 1" in lab.validate()
+        verdict = " ".join(lab.validate().partition('"check2"')[0].split())
+        assert "dividing by n - 1" in verdict and verdict.count("that check counts.") >= 1
+        assert not re.search(r"\w\.\.\. ", verdict), "a line is cut off"
 
         lab.run("check1_q = ", "check1_mean = 16 / 3\ncheck1_q = 12.67")
         lab.expect(lab.run('lesson.check("check1"'), re.compile("✓ Right: check1_q"))
@@ -51,7 +53,9 @@ def test_formgrader_grades_and_a_mark_given_there_reaches_feedback_and_the_expor
     work[question] = (
         "My words <script>window.hacked = true</script> [here](javascript:steal()) ![lost](attachment:x.png)"
     )
-    room.hand_in("ada", work)
+    room.hand_in("ada", {work.file_name: work.bytes(), "timestamp.txt": b"2027-03-05 12:00:00 UTC"})
+    room.configure(late_percent_per_day=50)
+    room("due", LESSON, "2027-03-04")
     with jupyterlab(room.root) as page:
         page.goto(f"/formgrader/manage_submissions/{LESSON}")
         page.locator("td.autograde a").click()
@@ -66,6 +70,35 @@ def test_formgrader_grades_and_a_mark_given_there_reaches_feedback_and_the_expor
             with page.expect_response(lambda response: response.request.method == "PUT"):
                 page.fill(field, text)
                 page.press(field, "Tab")
+
+        total = f"{room.table()['ada']['total']} /"
+        assert total == f"{(room.full() + 1.5) / 2:g} /"
+        for path in (
+            f"manage_submissions/{LESSON}",
+            f"gradebook/{LESSON}/{LESSON}",
+            "manage_students",
+            "manage_students/ada",
+            f"manage_students/ada/{LESSON}",
+        ):
+            page.goto(f"/formgrader/{path}")
+            page.get_by_text(total).first.wait_for()
+
+        def press(button, outcome):
+            page.goto("/formgrader/manage_assignments")
+            page.locator("tr", has_text=LESSON).locator(f"td.{button} a").click()
+            dialog = page.locator(".modal-dialog", has_text=outcome)
+            dialog.wait_for()
+            return dialog.text_content()
+
+        press("generate-feedback", "Successfully generated feedback")
+        press("release", "Successfully released")
+        with room.master() as master:
+            master.cells[0]["source"] += " Edited."
+        assert "The exchange now serves this version" in press("assign", "Successfully created")
+        assert "Edited." in next(room.root.glob(f"exchange/*/outbound/{LESSON}/*.ipynb")).read_text("utf-8")
+        assert "out of date" in press("generate-feedback", "There was an error")
+        assert "Nearly there." in room.feedback("ada")
+    room("grade")
     room("feedback")
     assert "1.5 /" in room.feedback("ada") and "Nearly there." in room.feedback("ada")
     assert room.table()["ada"][question] == "1.5"

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.courses import LESSON, Classroom, nbgrader_cell, read_csv, run, write_ordinary_assignment
+from tests.courses import LESSON, Classroom, nbgrader_cell, new_cell, read_csv, run, write_ordinary_assignment
 
 
 @pytest.fixture
@@ -60,6 +60,75 @@ def test_its_traps_are_gone(ordinary):
     assert room.scores("ps1") == {"wrong": 5, "warns": 11, "bare": 11}
 
 
+def test_a_test_that_complains_on_stderr_fails_and_a_warning_does_not(ordinary):
+    room = ordinary
+    (room.root / "source/ps1/test.py").write_text(
+        "import sys\ndef check(ok):\n    if not ok: print('FAIL', file=sys.stderr)"
+    )
+    suite = """import unittest
+class Doubling(unittest.TestCase):
+    def test_it(self): self.assertEqual(double(3), 6)
+unittest.main(argv=[''], exit=False);"""
+    noisy = "import logging, warnings\nwarnings.warn('hm'); logging.getLogger('x').warning('hm')\nassert double(1) == 2"
+    with room.master("ps1", "second") as master:
+        master.cells += [new_cell("from test import check"), nbgrader_cell("helper", "check(double(3) == 6)", 1)]
+        master.cells += [nbgrader_cell("suite", suite, 10), nbgrader_cell("noisy", noisy, 1)]
+    room("release", "ps1")
+    hand_in_both(room, "right")
+    hand_in_both(room, "wrong", double="def double(x): return x + 1")
+    room("grade")
+    scores = {
+        name: [row[cell] for cell in ("helper", "suite", "noisy")] for name, row in room.cell_scores("ps1").items()
+    }
+    assert scores == {"right": [1, 10, 1], "wrong": [0, 0, 1]}
+
+
+def test_another_folder_structure_and_the_files_beside_a_master(ordinary):
+    room = ordinary
+    with (room.root / "nbgrader_config.py").open("a") as config:
+        config.write("c.CourseDirectory.directory_structure = '{nbgrader_step}/{assignment_id}/{student_id}'\n")
+    (room.root / "source/ps1/extra").mkdir()
+    shutil.copy(room.root / "source/ps1/first.ipynb", room.root / "source/ps1/extra/third.ipynb")
+    assert "extra/third.ipynb is neither handed out nor graded" in room("release", "ps1")
+    folder = shutil.copytree(room.root / "release/ps1", room.root / "submitted/ps1/ada")
+    (folder / "first.ipynb").write_bytes(room.work("ada", "ps1", notebook="first").bytes())
+    (folder / "mine.txt").write_text("notes")
+    assert "1 graded" in room("grade")
+    assert room.scores("ps1") == {"ada": 5}
+    assert sorted(path.name for path in room.root.glob("autograded/ps1/ada/*.txt")) == ["mine.txt"]
+
+
+def test_a_false_alarm_can_be_overridden_by_name(ordinary):
+    (ordinary.root / "source/ps1/guide.txt").write_text("Masters mark answers with BEGIN SOLUTION.")
+    assert "add 'ps1: file guide.txt' to c.TreeCourse.false_alarms" in ordinary("release", "ps1", fails=True)
+    ordinary.configure(false_alarms=["ps1: file guide.txt"])
+    ordinary("release", "ps1")
+    (ordinary.root / "source/ps1/answers.txt").write_text("### BEGIN SOLUTION")
+    assert "answers.txt" in ordinary("release", "ps1", fails=True)
+
+
+def test_marks_that_stock_nbgrader_gave_are_exported_as_its_own_and_never_as_ours(room):
+    write_ordinary_assignment(room.root)
+    config = room.root / "nbgrader_config.py"
+    ours = config.read_bytes()
+    config.write_text("")
+    run(room.root, "nbgrader", "generate_assignment", "ps1", env=os.environ | {"LC_ALL": "C.UTF-8"})
+    hand_in_both(room, "ada")
+    run(room.root, "nbgrader", "autograde", "ps1")
+    config.write_bytes(ours)
+    room.hand_in("ben", room.work("ben", blank=True))
+    room("grade", LESSON)
+    room.query("UPDATE grade SET auto_score = 1 WHERE auto_score = 0")
+    run(room.root, "nbgrader", "export")
+    rows = {
+        (row["assignment"], row["student_id"]): (row["score"], row["status"])
+        for row in read_csv(room.root / "grades.csv")
+    }
+    assert rows["ps1", "ada"] == ("7", "graded by stock nbgrader") and rows[LESSON, "ben"] == ("", "not graded")
+    assert "were not this grader's" in room("grade", LESSON)
+    assert room.scores() == {"ben": 0}
+
+
 def test_feedback_never_shows_a_hidden_test(ordinary):
     spy = "def longest(items):\n    print(items)\n    if len(items) == 2: raise type(str(items), (Exception,), {})(items)\n"
     hand_in_both(ordinary, "spy", spy + "    return max(items, key=len)")
@@ -91,9 +160,14 @@ def test_the_whole_round_through_nbgrader_and_its_exchange(room, tmp_path):
     work["check3-answer"]["source"] += "\ncheck3_q = 3.5"
     notebook.write_bytes(work.bytes())
     validation = nbgrader(home, "validate", notebook)
-    assert "FAILED ON 1 CELL" in validation and "dividing by n" in validation
+    assert "FAILED ON 1 CELL" in validation and "dividing by n" in " ".join(validation.split())
+    assert "..." not in validation.partition("The error was")[2], "its verdict is cut off"
     nbgrader(home, "submit", LESSON)
-    nbgrader(room.root, "collect", LESSON)
+    room("simulate", LESSON, "--students", 2)
+    room("grade")
+    room("feedback")
+    assert "did not hand in through the exchange" in nbgrader(room.root, "release_feedback", LESSON)
+    assert "2 simulated students were removed" in nbgrader(room.root, "collect", LESSON)
     room.hand_in("empty", {notebook.name: b""})
     assert "empty has no mark" in nbgrader(room.root, "autograde", LESSON, fails=True)
     ((student, score),) = room.scores().items()

@@ -1,10 +1,12 @@
 """Hints, solutions, progress and practice, as a notebook calls for them."""
 
 import json
+import re
 import sys
 
 import pytest
 
+import course_lib.lesson
 from course_lib import Lesson, Practice
 from tests.courses import LESSON, run, treecourse
 
@@ -24,6 +26,7 @@ def key_of(released, monkeypatch):
         return json.loads((released / "release" / assignment / f"course_lib/keys/{assignment}.json").read_bytes())
 
     monkeypatch.setattr("course_lib.lesson.released_key", load)
+    course_lib.lesson._last_checks.clear()
     return load
 
 
@@ -34,7 +37,7 @@ def test_a_name_chooses_the_numbers(key_of, shown):
     assert numbers(" ADA ") == numbers("ada")
     assert len({str(numbers(f"student{n}")) for n in range(40)}) > 15
     numbers("")
-    assert "`student_id` is blank" in shown[-1]
+    assert "Your name is missing" in shown[-1] and not re.search(r"\d", shown[-1])
 
 
 def test_hints_come_one_at_a_time_and_a_class_gets_no_solutions(key_of, shown):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from course_lib.checking.calls import call
 from course_lib.data.penguins import load_penguins
@@ -89,3 +89,14 @@ def test_a_converted_tree_predicts_as_scikit_learn_does():
 
 def test_tree_predictions_sends_a_row_on_the_threshold_to_the_true_side():
     assert tree_predictions(Split((0, 2), Leaf(1), Leaf(9)), [[2], [2.1]]).tolist() == [1, 9]
+
+
+@pytest.mark.parametrize("gaps_in_training", [False, True])
+def test_a_missing_value_goes_where_the_fitted_tree_sends_it(gaps_in_training):
+    random = np.random.default_rng(0)
+    X, y = random.normal(size=(200, 3)), random.normal(size=200)
+    gappy = np.where(random.random(X.shape) < 0.3, np.nan, X)
+    training = gappy if gaps_in_training else X
+    model = DecisionTreeRegressor(max_depth=5, random_state=0).fit(training, y)
+    assert np.array_equal(tree_predictions(fit_tree(training, y, 5), gappy), model.predict(gappy))
+    assert tree_predictions(Split((0, 1), Leaf("left"), Leaf("right")), [[np.nan]]) == ["right"]

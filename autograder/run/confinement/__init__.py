@@ -67,7 +67,7 @@ class Confinement:
         assert self.user
         try:
             for path in [*self.scratch.rglob("*"), self.scratch]:
-                os.chown(path, self.user, self.user)
+                os.chown(path, self.user, self.user, follow_symlinks=False)
             # Python may be installed in root's home. Landlock decides what is read, so the power to read can stay.
             kernel.become(self.user, keep_reading=bool(self.version))
         except OSError:

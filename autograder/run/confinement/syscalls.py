@@ -30,8 +30,7 @@ SOCKET_TYPE_MASK = 0xF
 def make_filter() -> SyscallFilter:
     rules = SyscallFilter(pyseccomp.ALLOW)
     for name in " ".join(REFUSED.values()).split():
-        if pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, name) != -1:  # -1: newer than this libseccomp
-            rules.add_rule(REFUSE, name)
+        _add_if_known(rules, REFUSE, name)
     # A pair of stream sockets reaches only itself, and asyncio needs one. A datagram socket can send anywhere.
     for kind in (socket.SOCK_DGRAM, socket.SOCK_RAW):
         rules.add_rule(REFUSE, "socketpair", Arg(1, MASKED_EQ, SOCKET_TYPE_MASK, kind))
@@ -48,8 +47,19 @@ def stop_signals_to_others(rules: SyscallFilter) -> None:
 
 
 def stop_truncation(rules: SyscallFilter) -> None:
-    rules.add_rule(REFUSE, "truncate")
-    rules.add_rule(REFUSE, "openat", Arg(2, MASKED_EQ, os.O_ACCMODE | os.O_TRUNC, os.O_RDONLY | os.O_TRUNC))
+    """Early Landlock judges an `open` by whether it writes, and an `open` that only empties a file does not."""
+    for name in ("truncate", "truncate64"):
+        _add_if_known(rules, REFUSE, name)
+    for name, flags in (("open", 1), ("openat", 2)):
+        for mode in (os.O_RDONLY, os.O_ACCMODE):  # the second neither reads nor writes
+            _add_if_known(rules, REFUSE, name, Arg(flags, MASKED_EQ, os.O_ACCMODE | os.O_TRUNC, mode | os.O_TRUNC))
+    # Its flags are behind a pointer, which a filter cannot follow. Told that it does not exist, callers use openat.
+    _add_if_known(rules, pyseccomp.ERRNO(errno.ENOSYS), "openat2")
+
+
+def _add_if_known(rules: SyscallFilter, action: int, name: str, *conditions: Arg) -> None:
+    if pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, name) != -1:  # -1: newer than this libseccomp
+        rules.add_rule(action, name, *conditions)
 
 
 def forgive_inside(scratch: Path) -> None:

@@ -25,7 +25,7 @@ def preview_key(assignment: str) -> Key:
         sheets = {f"{PRACTICE_LESSON}/{exercise.id}": _sheet(exercise) for exercise in drawn}
     else:
         sheets = {exercise.id: _sheet(exercise) for exercise in declarations(assignment)}
-    return Key(stamp=SEED, exam=False, sheets=sheets, points={}, other_test_points=0, written_points=0)
+    return Key(stamp=SEED, exam=False, for_class=False, sheets=sheets, points={}, other_test_points=0, written_points=0)
 
 
 def _sheet(exercise: Declaration) -> Sheet:

@@ -114,10 +114,8 @@ def test_the_one_file_edition_runs_alone_and_is_graded_like_any_other(room, rele
     assert f"**{room.full() - sum(p for n, p in room.points().items() if n.startswith('write')):g} of the" in work.bytes().decode()
 
     room.hand_in("ada", work)
-    room.hand_in("foreign", {work.file_name: re.sub(rb"stamp: `\w+", b"stamp: `0123abcd", work.bytes())})
-    output = room("grade")
-    assert room.scores() == {"ada": room.full(), "foreign": room.full()}
-    assert "Notice: ada:" not in output and "foreign: the notebook was last run with another course's" in output
+    assert "Notice" not in room("grade")
+    assert room.scores() == {"ada": room.full()}
 
 
 def test_one_setting_makes_an_exam(room):

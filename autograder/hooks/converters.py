@@ -1,0 +1,52 @@
+"""Routing nbgrader's converters, and so Formgrader's buttons, through the same steps as `treecourse`.
+
+A converter builds its exporter just before it starts work. Ours takes that moment to replace the work,
+because nbgrader would otherwise delete the last release, or record a zero, before reading any notebook.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from nbconvert.exporters import NotebookExporter
+from nbgrader.converters import Autograde, GenerateAssignment, NbGraderException
+
+from autograder.course import Course
+from autograder.errors import CourseError
+from autograder.outcome import Summary
+
+
+class Takeover(NotebookExporter):
+    def __init__(self, parent: Any, **options: Any) -> None:
+        super().__init__(parent=parent, **options)
+        parent.convert_notebooks = lambda: _convert(parent)
+
+
+def _convert(converter: Any) -> None:
+    problems = []
+    try:
+        course = Course(converter.coursedir, converter.config)
+        for assignment in course.assignments(converter.coursedir.assignment_id):
+            summary = _step_for(converter, course)(assignment)
+            for log, lines in ((converter.log.info, summary.lines), (converter.log.warning, summary.notices)):
+                for line in lines:
+                    log("%s", line)
+            problems += summary.problems
+    except CourseError as error:
+        problems.append(str(error))
+    for problem in problems:
+        converter.log.error("%s", problem)
+    if problems:
+        raise NbGraderException("\n".join(problems))
+
+
+def _step_for(converter: Any, course: Course) -> Callable[[str], Summary]:
+    from autograder.grade.coordinator import grade
+    from autograder.pages.feedback import write_feedback
+    from autograder.release.releasing import release
+
+    students = converter.coursedir.student_id or "*"
+    if isinstance(converter, Autograde):
+        return lambda assignment: grade(course, assignment, force=converter.force, only=students)
+    if isinstance(converter, GenerateAssignment):
+        return lambda assignment: release(course, assignment, verb="generated")
+    return lambda assignment: write_feedback(course, assignment, only=students)

@@ -1,0 +1,26 @@
+"""Keeping nbgrader's exchange in step with a release."""
+
+import logging
+from pathlib import Path
+
+from nbgrader.auth import Authenticator
+from nbgrader.exchange import ExchangeError, default
+from nbgrader.utils import temp_attrs
+
+from autograder.course import Course
+from autograder.outcome import Summary
+
+
+def update_exchange(course: Course, assignment: str, summary: Summary) -> None:
+    """What students can already fetch must be what is graded. Nothing new is put there."""
+    with temp_attrs(course.directory, assignment_id=assignment):
+        exchange = default.ExchangeReleaseAssignment(
+            coursedir=course.directory, authenticator=Authenticator(config=course.config), config=course.config
+        )
+        exchange.force, exchange.log = True, logging.Logger("exchange", logging.CRITICAL + 1)
+        try:
+            if Path(exchange.root, course.directory.course_id, "outbound", assignment).is_dir():
+                exchange.start()
+                summary.lines.append("The exchange now serves this version. Students who fetched keep their copy.")
+        except (ExchangeError, OSError) as error:
+            summary.problems.append(f"The exchange still serves the old {assignment}: {error}")

@@ -1,0 +1,22 @@
+"""The nbgrader settings of the machine or the hub, which a course's own settings are laid over."""
+
+from contextvars import ContextVar
+from pathlib import Path
+
+from jupyter_core.paths import jupyter_config_path
+from traitlets.config import Application, Config
+
+_is_loading = ContextVar("is_loading", default=False)  # a site's file may itself load a course's
+
+
+def site_config(course_root: Path) -> Config:
+    if _is_loading.get():
+        return Config()
+    token = _is_loading.set(True)
+    try:
+        loader = Application()
+        folders = [folder for folder in jupyter_config_path() if Path(folder).resolve() != course_root.resolve()]
+        loader.load_config_file("nbgrader_config", path=folders)
+        return loader.config
+    finally:
+        _is_loading.reset(token)
