@@ -90,5 +90,6 @@ class Blueprint:
     @classmethod
     def load(cls, store: Store, assignment: str) -> "Blueprint":
         if (data := store.read("blueprints", assignment)) is None:
+            store.check_seed()
             raise CourseError(f"{assignment} has not been released here. Run: treecourse release {assignment}")
         return cls.from_data(data)

@@ -15,14 +15,18 @@ from traitlets.config import Config, PyFileConfigLoader
 
 from autograder.errors import CourseError, Unusable
 from autograder.files import Files
-from autograder.settings import TreeCourse
+from autograder.hooks import fail_closed
+from autograder.privacy import kept_private
+from autograder.settings import read_settings
 from autograder.site_config import site_config
-from autograder.store import Store
+from autograder.store import CHECKOUT, Store
 
 CONFIG_FILE = "nbgrader_config.py"
 MAX_SUBMISSION_BYTES = 200 * 2**20
 MAX_SUBMISSION_FILES = 2000
 MAX_FOLDER_DEPTH = 20
+STEPS = ("source", "release", "submitted", "autograded", "feedback")
+ALSO_KEPT = (".treecourse", ".git", "course_lib", "attempts", "gradescope", "handouts", "marking", "reports", "returns")
 ANY = "\0"  # stands for a name in a path
 NOT_WORK = ["course_lib", "__MACOSX", ".*", "venv", "node_modules"]
 
@@ -31,8 +35,8 @@ class Course:
     def __init__(self, directory: CourseDirectory, config: Config) -> None:
         self.directory, self.config = directory, config
         self.root = Path(directory.root).resolve()
-        self.settings = TreeCourse(config=config)
-        self.store = Store(self.root / ".treecourse")
+        self.settings = read_settings(config)
+        self.store = Store(self.root)
 
     @classmethod
     def at(cls, folder: Path) -> "Course":
@@ -49,10 +53,10 @@ class Course:
             config = site_config(root)
             config.merge(own)
             course = cls(CourseDirectory(config=config), config)
+        except CourseError:
+            raise
         except Exception as error:
             raise CourseError(f"{root / CONFIG_FILE} has a fault: {type(error).__name__}: {error}") from error
-        if unknown := set(config.TreeCourse) - set(TreeCourse.class_trait_names(config=True)):
-            raise CourseError(f"{CONFIG_FILE} sets c.TreeCourse.{min(unknown)}, which is not a setting.")
         return course
 
     @property
@@ -124,9 +128,34 @@ class Course:
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
         """One command at a time changes a course. A second one waits its turn."""
+        self.store.check_seed()
         self.store.folder.mkdir(mode=0o700, exist_ok=True)
-        with FileLock(self.store.folder / "lock", is_singleton=True):
+        private = [] if self.root == CHECKOUT else self._own_paths()
+        with (
+            FileLock(self.store.folder / "lock", is_singleton=True),
+            kept_private(self.root, private, self.directory.groupshared),
+        ):
+            if self.settings.is_configured:
+                fail_closed(self.root)
             yield
+
+    def keeps(self, path: Path) -> bool:
+        """Whether the course's masters, settings, marks or students' work are, or would be, at this path."""
+        elsewhere = {self.root / "reports", self.root / "returns"}
+        settings = self.root.glob("nbgrader_config.*")
+        return any(
+            path.is_relative_to(own.resolve()) for own in [*self._own_paths(), *settings] if own not in elsewhere
+        )
+
+    def _own_paths(self) -> list[Path]:
+        folders = [self.root / getattr(self.directory, f"{step}_directory") for step in STEPS]
+        return [*folders, *(self.root / name for name in ALSO_KEPT), self.gradebook_file or self.root / "gradebook.db"]
+
+    @property
+    def gradebook_file(self) -> Path | None:
+        """None if the gradebook is on a database server."""
+        url = self.directory.db_url
+        return Path(url.removeprefix("sqlite:///")) if url.startswith("sqlite:///") else None
 
 
 def check_size(size: int, file_count: int) -> None:

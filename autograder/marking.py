@@ -12,6 +12,7 @@ from autograder.blueprint import Blueprint, Slot
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.files import digest, write_file
+from autograder.gradebook.backups import back_up_today
 from autograder.gradebook.by_hand import answer_behind
 from autograder.gradebook.connection import opened
 from autograder.gradebook.lateness import record_penalties
@@ -94,8 +95,9 @@ def _write_sheet(blueprint: Blueprint, notebook: str, slot: Slot, rows: list[_To
         ]
         for r, scheme in zip(rows, schemes, strict=True)
     ]
-    data, label = new_table([HEADINGS, *cells]), blueprint.label(notebook, slot)
+    label = blueprint.label(notebook, slot)
     path, copy = folder / f"{label}.csv", 1
+    data = new_table([HEADINGS, *cells], path)
     while path.exists() and path.read_bytes() != data:  # it may hold a marker's work
         path, copy = path.with_name(f"{label}-{copy + 1}.csv"), copy + 1
     write_file(path, data)
@@ -128,6 +130,8 @@ def take_back(course: Course, assignment: str, paths: list[Path], overwrite: boo
             taken = _take_sheet(db, table, answers, overwrite, summary.problems)
             summary.lines.append(f"{path.name}: {taken} answers marked.")
         record_penalties(course, db, assignment)
+        db.commit()
+        back_up_today(course)
     return summary
 
 

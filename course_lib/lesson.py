@@ -1,6 +1,6 @@
 """A lesson's questions, checks, hints and worked solutions, as its notebook calls for them."""
 
-import importlib
+import importlib.util
 import json
 import os
 import textwrap
@@ -38,16 +38,15 @@ class CheckFailed(AssertionError):
 
 def load_key(assignment: str) -> Key:
     """The key that came with this notebook. A master has none, so it asks the instructors' half for one."""
-    if key := released_key(assignment):
-        return key
-    try:
-        preview = importlib.import_module("course_lib.exercises.authoring.preview")
-    except ModuleNotFoundError:
+    key = released_key(assignment)
+    if key is None and importlib.util.find_spec("course_lib.exercises"):
+        key = importlib.import_module("course_lib.exercises.authoring.preview").preview_key(assignment)
+    if key is None:
         raise FileNotFoundError(
             f"The course_lib folder here is not the one for {assignment}. "
             "Unpack the handout again, and keep the notebook beside its own course_lib."
-        ) from None
-    return preview.preview_key(assignment)
+        )
+    return key
 
 
 def next_hint(sheet: Sheet, already_given: int) -> str:

@@ -8,6 +8,7 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 
+import course_lib.exercises
 from course_lib.exercises.authoring.catalogue import prefer_course
 from tests.courses import LESSON, Classroom, treecourse
 from tests.lessons import ROOT
@@ -23,6 +24,13 @@ for package in ("autograder", "course_lib"):
     compileall.compile_dir(ROOT / package, quiet=1)
 
 collect_ignore = [] if sys.platform == "linux" else ["autograder"]
+
+
+@pytest.fixture(autouse=True)
+def installed_declarations():
+    """A command that ran in this process leaves it looking at its own course's declarations."""
+    if course_lib.exercises.__path__ != [str(ROOT / "course_lib/exercises")]:
+        prefer_course(ROOT)
 
 
 @pytest.fixture(scope="session")
@@ -52,5 +60,4 @@ def room(released, tmp_path):
     """A course of one's own, with every assignment released and nothing handed in."""
     folder = tmp_path / "cours à moi"
     shutil.copytree(released, folder, ignore=shutil.ignore_patterns("handouts", "keys"))
-    yield Classroom(folder)
-    prefer_course(ROOT)
+    return Classroom(folder)

@@ -243,10 +243,13 @@ def write_ordinary_assignment(root):
             nbgrader_cell("partial", "sum(double(x) == 2 * x for x in range(4)) / 2", 2),
         ],
     }
-    folder = root / "source" / "ps1"
-    folder.mkdir()
-    (folder / "words.txt").write_text("fig cherry plum")
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
     for name, cells in notebooks.items():
-        notebook = {"cells": cells, "metadata": kernel, "nbformat": 4, "nbformat_minor": 5}
-        (folder / f"{name}.ipynb").write_text(json.dumps(notebook))
+        write_master(root, "ps1", name, cells)
+    (root / "source/ps1/words.txt").write_text("fig cherry plum")
+
+
+def write_master(root, assignment, name, cells):
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
+    (root / "source" / assignment).mkdir(exist_ok=True)
+    notebook = {"cells": cells, "metadata": kernel, "nbformat": 4, "nbformat_minor": 5}
+    (root / "source" / assignment / f"{name}.ipynb").write_text(json.dumps(notebook))

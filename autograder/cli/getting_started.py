@@ -12,6 +12,7 @@ import click
 from autograder.cli.common import CORES, finish
 
 CORE_LESSONS = ("01-tree-structure", "02-node-impurity")
+EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
@@ -72,10 +73,12 @@ def learn(folder: Path, no_lab: bool, lab_options: tuple[str, ...]) -> None:
 
 @click.command(short_help="Lay out a course folder, with a fresh secret seed.")
 @click.argument("folder", metavar="DIR", type=FOLDER)
-def init(folder: Path) -> None:
+@click.option("--from", "like", metavar="COURSE", type=EXISTING_FOLDER, help="Take its content and settings.")
+def init(folder: Path, like: Path | None) -> None:
     """Lay out a course in DIR: the masters, their exercises, the settings and a fresh secret seed."""
     from autograder.starting import init
 
-    course = init(folder)
-    click.echo(f"{course.root} is ready. Back up its .treecourse folder, and keep it from students.")
+    course = init(folder, like)
+    click.echo(f"{course.root} is ready, with the course id {course.directory.course_id}.")
+    click.echo("Back up the whole folder: git leaves out its secret seed and its marks.")
     click.echo("Next, in that folder: treecourse release")

@@ -17,9 +17,12 @@ def release(assignment: str | None) -> None:
     A master is refused if a model answer fails, a blank would earn a point, or a solution would reach students.
     The last release then stays in place. Releasing again keeps everybody's numbers, marks and comments.
     """
+    from autograder.outcome import Summary
+    from autograder.privacy import open_installation
     from autograder.release.releasing import release
 
     course = this_course()
+    finish(Summary(notices=open_installation()))
     for_each(course.assignments(assignment), lambda name: release(course, name))
 
 

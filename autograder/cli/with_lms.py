@@ -22,40 +22,43 @@ def due(assignment: str, when: str | None) -> None:
 @click.argument("student")
 @click.option("--days", type=click.FloatRange(0, 3650), help="How many days more. 0 withdraws an extension.")
 @click.option("--until", metavar="WHEN", help="Their own due date.")
-def extend(assignment: str, student: str, days: float | None, until: str | None) -> None:
+@click.option("--unlisted", is_flag=True, help="They are on no roster yet: let it wait for work under this name.")
+def extend(assignment: str, student: str, days: float | None, until: str | None, unlisted: bool) -> None:
     """Give STUDENT (an id, a login or a full name) more time, before or after they hand in."""
     if (days is None) == (until is None):
         raise click.UsageError("Give either --days or --until.")
     from autograder.deadline_changes import give_extension
 
-    finish(give_extension(*course_and_assignment(assignment), student, days, until))
+    finish(give_extension(*course_and_assignment(assignment), student, days, until, unlisted))
 
 
 @click.command(short_help="File an LMS download under submitted/.")
 @click.argument("assignment")
 @click.argument("download", metavar="ZIP_OR_DIR", type=click.Path(exists=True, path_type=Path))
-@click.option("--roster", metavar="CSV", type=EXISTING_FILE, help="The LMS's grade sheet, to see who is missing.")
-def collect(assignment: str, download: Path, roster: Path | None) -> None:
+@click.option("--roster", metavar="SHEET", type=EXISTING_FILE, help="The LMS's grade sheet, to see who is missing.")
+@click.option("--groups", metavar="SHEET", type=EXISTING_FILE, help="For group work on Canvas: its list of groups.")
+@click.option("--latest", is_flag=True, help="Where the download has no times: it is later than what was filed.")
+def collect(assignment: str, download: Path, roster: Path | None, groups: Path | None, latest: bool) -> None:
     """File a Canvas, Moodle, Blackboard or Brightspace download, or a plain folder, under submitted/.
 
-    Each student's latest attempt with a readable notebook is taken whole; earlier ones are kept in attempts/.
+    Each student's latest attempt with a readable notebook is taken whole; all others are kept in attempts/.
     It exits non-zero if something handed in could not be used.
     """
     from autograder.lms.collecting import collect
 
-    finish(collect(*course_and_assignment(assignment), download, roster))
+    finish(collect(*course_and_assignment(assignment), download, roster, groups, latest))
 
 
 @click.command(short_help="Write the marks, for the LMS or as a plain table.")
 @click.argument("assignment")
-@click.option("--output", "-o", metavar="CSV", required=True, type=click.Path(dir_okay=False, path_type=Path))
-@click.option("--sheet", metavar="CSV", type=EXISTING_FILE, help="The LMS's own grade sheet, to fill in.")
+@click.option("--output", "-o", metavar="SHEET", required=True, type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--sheet", metavar="SHEET", type=EXISTING_FILE, help="The LMS's own grade sheet, to fill in.")
 @click.option("--column", metavar="TITLE", help="Which of the sheet's columns, if that is not clear.")
 @click.option("--unmarked-as-zero", is_flag=True, help="Fill in students whose written answers are not yet marked.")
 def export(assignment: str, output: Path, sheet: Path | None, column: str | None, unmarked_as_zero: bool) -> None:
     """Fill the marks into a copy of the LMS's sheet, or write a table with a column for each exercise.
 
-    Work that is not submitted or not yet marked is never written as a zero.
+    Work that is not submitted or not yet marked is never written as a zero. A SHEET is a .csv or an .xlsx file.
     """
     from autograder.lms.exporting import export_table, fill_sheet
 

@@ -17,6 +17,7 @@ from autograder.grade.changes import describe_change
 from autograder.grade.job import grader_digest, job_for, rules_digest
 from autograder.grade.whose import names_to_look_at
 from autograder.grade.workers import Workers, cluster_workers, local_workers
+from autograder.gradebook.backups import back_up_today
 from autograder.gradebook.connection import opened
 from autograder.gradebook.deadlines import apply_extensions
 from autograder.gradebook.lateness import record_penalties
@@ -55,8 +56,16 @@ def grade(
         waiting = apply_extensions(course, db, assignment)
         record_penalties(course, db, assignment)
         summary = run.finish(len(students))
-    if waiting:
-        summary.notices.append(f"These extensions match no one submission yet: {', '.join(waiting)}")
+        db.commit()
+        if run.graded:
+            back_up_today(course)
+    for name, matches in waiting.items():
+        if len(matches) > 1:
+            summary.problems.append(
+                f"The extension for {name!r} is not given: it could be for {' or '.join(map(str, matches))}"
+            )
+        elif not matches:
+            summary.notices.append(f"The extension for {name!r} matches nobody yet.")
     if simulated and set(students) - simulated:
         summary.notices.append("Simulated students are left out of feedback, reports and exports, as real ones exist.")
     return summary

@@ -1,36 +1,45 @@
-"""Opening and backing up the gradebook."""
+"""Opening the gradebook, and saying why when that fails."""
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from datetime import datetime
-from pathlib import Path
+from contextlib import contextmanager
 
 from nbgrader import api, dbutil
-from sqlalchemy import Connection, create_engine, inspect, make_url
+from sqlalchemy import Connection, create_engine, inspect
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from autograder.course import Course
 from autograder.errors import CourseError
+from autograder.gradebook.backups import newest_backup
 from autograder.gradebook.tables import OURS
+
+CAUSES = {
+    "SQLITE_BUSY": "another program has it locked. Close that, such as a database browser, and run this again",
+    "SQLITE_NOTADB": "it is damaged, or was overwritten with something else",
+    "SQLITE_CORRUPT": "it is damaged",
+    "SQLITE_READONLY": "you may not write to it, or to its folder",
+    "SQLITE_CANTOPEN": "it cannot be opened. Check its permissions",
+    "SQLITE_FULL": "the disk is full. What it already held is safe",
+    "SQLITE_IOERR": "the disk is full or failing. What it already held is safe",
+}
 
 
 @contextmanager
 def opened(course: Course) -> Iterator[Session]:
     """Commits when the block ends well. Holds the course's lock throughout."""
-    engine = create_engine(course.directory.db_url)
     try:
-        with course.locked(), Session(engine) as db:
+        with course.locked(), looked_at(course) as db:
             _create_tables(db.connection())
             db.merge(api.Course(id=course_id(course)))
             db.commit()
             yield db
             db.commit()
-    except DBAPIError as error:
-        raise CourseError(f"The gradebook could not be used: {error.orig}. What it already held is safe.") from error
-    finally:
-        engine.dispose()
+    except (DBAPIError, sqlite3.Error) as error:
+        fault = getattr(error, "orig", error)
+        kind = getattr(fault, "sqlite_errorname", "")
+        cause = next((text for start, text in CAUSES.items() if kind.startswith(start)), str(fault))
+        raise CourseError(f"The gradebook could not be used: {cause}. {newest_backup(course)}") from error
 
 
 @contextmanager
@@ -38,7 +47,7 @@ def looked_at(course: Course) -> Iterator[Session]:
     """For a glance that must not wait for a long command to finish."""
     engine = create_engine(course.directory.db_url)
     try:
-        with Session(engine) as db:
+        with Session(engine, info={"course": course}) as db:
             yield db
     finally:
         engine.dispose()
@@ -57,14 +66,3 @@ def _create_tables(connection: Connection) -> None:
 
 def course_id(course: Course) -> str:
     return course.directory.course_id or "default_course"
-
-
-def back_up(course: Course) -> Path:
-    address = make_url(course.directory.db_url)
-    if address.get_backend_name() != "sqlite":
-        raise CourseError("This change alters a gradebook that holds marks, and only an SQLite one can be backed up.")
-    copy = course.store.folder / "backups" / f"gradebook-{datetime.now():%Y%m%d-%H%M%S-%f}.db"
-    copy.parent.mkdir(exist_ok=True)
-    with closing(sqlite3.connect(str(address.database))) as source, closing(sqlite3.connect(copy)) as target:
-        source.backup(target)
-    return copy

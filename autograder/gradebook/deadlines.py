@@ -9,10 +9,10 @@ from sqlalchemy.orm import Session
 
 from autograder.course import Course
 from autograder.errors import CourseError
+from autograder.gradebook.people import Known, called, people_of
 from autograder.gradebook.structure import find_assignment
 from autograder.gradebook.tables import SUBMISSIONS, WAITING_EXTENSIONS
 from autograder.lms.record import Collected
-from autograder.lms.roster import plain_name
 
 
 def to_utc(course: Course, moment: datetime) -> datetime:
@@ -40,31 +40,35 @@ def read_moment(course: Course, text: str) -> datetime:
     return to_utc(course, moment if has_time else moment.replace(hour=23, minute=59))
 
 
+def days_after(course: Course, moment: datetime, days: float) -> datetime:
+    """On the course's clock, so that a change to summer time keeps the hour."""
+    local = moment.replace(tzinfo=UTC).astimezone(course.timezone)
+    return to_utc(course, local + timedelta(days=days)) if days else moment
+
+
 def extend(course: Course, db: Session, assignment: str, student: str, extra: timedelta) -> bool:
-    """Returns whether the student is known yet. If not, the extension waits for their submission."""
+    """Returns whether the student has been graded yet. If not, the extension waits for their submission."""
     key = {"assignment": assignment, "student": student}
     db.execute(delete(WAITING_EXTENSIONS).filter_by(**key))
     db.execute(insert(WAITING_EXTENSIONS).values(**key, extension=extra))
     return student not in apply_extensions(course, db, assignment)
 
 
-def apply_extensions(course: Course, db: Session, assignment: str) -> list[str]:
-    """Hands each waiting extension to its submission, and returns the names that still wait."""
+def apply_extensions(course: Course, db: Session, assignment: str) -> dict[str, list[Known]]:
+    """Hands each waiting extension to its submission. Returns the names that still wait, with whom they could mean."""
     waiting = db.execute(select(WAITING_EXTENSIONS).filter_by(assignment=assignment)).all()
     if not waiting:
-        return []
+        return {}
     ours = {"assignment_id": find_assignment(db, assignment).id}
-    students = list(db.scalars(select(SUBMISSIONS.c.student_id).filter_by(**ours)))
-    people = Collected.load(course, assignment).students
-    unclaimed = []
+    graded = set(db.scalars(select(SUBMISSIONS.c.student_id).filter_by(**ours)))
+    people = people_of(course, db, assignment)
+    here = [people.get(s) or Known(s) for s in sorted({*graded, *Collected.load(course, assignment).students})]
+    unclaimed = {}
     for row in waiting:
-        wanted = plain_name(row.student)
-        matches = [s for s in students if wanted == plain_name(s)] or [
-            s for s in students if s in people and wanted in map(plain_name, [people[s]["name"], *people[s]["logins"]])
-        ]
-        if len(matches) == 1:
-            db.execute(update(SUBMISSIONS).filter_by(**ours, student_id=matches[0]).values(extension=row.extension))
+        matches = called(row.student, here)
+        if len(matches) == 1 and matches[0].id in graded:
+            db.execute(update(SUBMISSIONS).filter_by(**ours, student_id=matches[0].id).values(extension=row.extension))
             db.execute(delete(WAITING_EXTENSIONS).filter_by(assignment=assignment, student=row.student))
         else:
-            unclaimed.append(row.student)
+            unclaimed[row.student] = matches
     return unclaimed

@@ -11,7 +11,8 @@ from sqlalchemy.orm import Session
 from autograder.blueprint import Blueprint, Slot
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.gradebook.connection import back_up, course_id
+from autograder.gradebook.backups import back_up, newest_backup
+from autograder.gradebook.connection import course_id
 from autograder.gradebook.tables import GRADES
 from autograder.score.autograded import KERNEL
 
@@ -20,18 +21,25 @@ Cells = dict[tuple[type, str], dict[str, Any]]  # (table, grade id) -> columns
 
 def find_assignment(db: Session, name: str) -> Any:
     assignment = db.scalar(select(api.Assignment).filter_by(name=name))
+    if assignment is None and db.info["course"].store.has("blueprints", name):
+        raise CourseError(f"{_lost(db.info['course'], name)} Or start its marks afresh: treecourse release {name}")
     if assignment is None:
         raise CourseError(f"{name} is not in the gradebook. Run: treecourse release {name}")
     return assignment
 
 
+def _lost(course: Course, name: str) -> str:
+    return f"{name} was released, but is not in the gradebook, which has been lost or replaced. {newest_backup(course)}"
+
+
 def update_structure(course: Course, db: Session, blueprint: Blueprint) -> list[str]:
     """Returns notices for the instructor. The marks and comments of cells that remain are kept."""
     assignment = db.scalar(select(api.Assignment).filter_by(name=blueprint.assignment))
+    was_lost = assignment is None and course.store.has("blueprints", blueprint.assignment)
+    notices = [_lost(course, blueprint.assignment)] if was_lost else []
     assignment = assignment or api.Assignment(blueprint.assignment, course_id=course_id(course))
     notebooks = {notebook.name: notebook for notebook in assignment.notebooks}
     wanted = {name: _wanted_cells(slots) for name, slots in blueprint.notebooks.items()}
-    notices = []
     if assignment.submissions:
         if notebooks.keys() != wanted.keys():
             raise CourseError(

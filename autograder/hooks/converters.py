@@ -5,6 +5,7 @@ because nbgrader would otherwise delete the last release, or record a zero, befo
 """
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters import NotebookExporter
@@ -13,12 +14,31 @@ from nbgrader.converters import Autograde, GenerateAssignment, NbGraderException
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.outcome import Summary
+from autograder.privacy import open_installation
 
 
 class Takeover(NotebookExporter):
+    def __new__(cls, parent: Any, **options: Any) -> Any:
+        if _is_meant_to_be_stock(parent):
+            return parent.trait_defaults("exporter_class")(parent=parent, **options)
+        return super().__new__(cls, parent=parent, **options)
+
     def __init__(self, parent: Any, **options: Any) -> None:
         super().__init__(parent=parent, **options)
         parent.convert_notebooks = lambda: _convert(parent)
+
+
+def _is_meant_to_be_stock(converter: Any) -> bool:
+    """True if the course's settings load well, and leave Tree Course out. Settings that fail to load are refused."""
+    if converter.config.TreeCourse.get("is_configured"):
+        return False
+    try:
+        if Course.at(Path(converter.coursedir.root)).settings.is_configured:
+            raise CourseError("nbgrader did not load this course's nbgrader_config.py.")
+    except CourseError as error:
+        converter.log.error("%s Nothing was done.", error)
+        raise NbGraderException(str(error)) from error
+    return True
 
 
 def _convert(converter: Any) -> None:
@@ -31,6 +51,8 @@ def _convert(converter: Any) -> None:
                 for line in lines:
                     log("%s", line)
             problems += summary.problems
+        for notice in open_installation() if isinstance(converter, GenerateAssignment) else []:
+            converter.log.warning("%s", notice)
     except CourseError as error:
         problems.append(str(error))
     for problem in problems:

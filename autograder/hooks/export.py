@@ -11,9 +11,9 @@ from sqlalchemy.orm import Session
 from autograder.blueprint import Blueprint
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.files import write_file
 from autograder.gradebook.connection import opened
 from autograder.gradebook.marks import NOT_OURS, Status, standings
+from autograder.lms.outputs import write_export
 from autograder.lms.tables import new_table
 
 HEADINGS = [
@@ -41,7 +41,9 @@ class CsvExport(ExportPlugin):
                                 person = [student, *people.get(student, [None] * 3)]
                                 rows.append([assignment.name, *times, *person, *scores, assignment.max_score, status])
                 self.log.info("Exporting grades to %s", path)
-                write_file(path, new_table(rows, encoding="utf-8"))
+                write_export(
+                    course, path, new_table(rows, path, "utf-8"), lambda old: old.header.cells[:4] == HEADINGS[:4]
+                )
         except CourseError as error:
             self.parent.fail("%s", error)
 

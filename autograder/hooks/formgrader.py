@@ -3,6 +3,7 @@
 import functools
 from collections import defaultdict
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from nbgrader.apps.api import NbGraderAPI
@@ -43,9 +44,9 @@ def _penalties(api: NbGraderAPI) -> dict[tuple[str, ...], float]:
     from autograder.gradebook.connection import looked_at
     from autograder.gradebook.lateness import late_work
 
-    course = Course(api.coursedir, api.config)
     totals: dict[tuple[str, ...], float] = defaultdict(float)
-    if course.store.folder.exists():  # the same server may also show courses that are not ours
+    if Path(api.coursedir.root, ".treecourse").exists():  # the same server may also show courses that are not ours
+        course = Course(api.coursedir, api.config)
         with looked_at(course) as db:
             for (assignment, student), late in late_work(course, db).items():
                 for notebook, penalty in late.penalties.items():

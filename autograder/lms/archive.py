@@ -3,6 +3,7 @@
 import io
 import os
 import stat
+import time
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -26,6 +27,7 @@ class Entry:
     path: str
     size: int
     read: Callable[[], bytes]
+    saved: float  # the file's own time, which hints at which of two downloads is the later
 
 
 def is_clutter(path: str) -> bool:
@@ -51,9 +53,8 @@ def list_download(source: Path) -> list[Entry]:
 def _list_folder(folder: Path) -> list[Entry]:
     paths = [Path(parent, name) for parent, _, names in os.walk(folder) for name in names]
     files = [path for path in sorted(paths) if not path.is_symlink() and path.is_file()]
-    return [
-        Entry(_checked(path.relative_to(folder).as_posix()), path.stat().st_size, path.read_bytes) for path in files
-    ]
+    facts = zip(files, map(os.stat, files), strict=True)
+    return [Entry(_checked(p.relative_to(folder).as_posix()), s.st_size, p.read_bytes, s.st_mtime) for p, s in facts]
 
 
 def _list_zip(archive: zipfile.ZipFile) -> list[Entry]:
@@ -61,7 +62,8 @@ def _list_zip(archive: zipfile.ZipFile) -> list[Entry]:
     for member in archive.infolist():
         path = _checked(member.filename)
         if not member.filename.endswith(("/", "\\")) and not stat.S_ISLNK(member.external_attr >> 16):
-            entries.append(Entry(path, member.file_size, partial(_read_member, archive, member)))
+            saved = time.mktime((*member.date_time, 0, 0, -1))
+            entries.append(Entry(path, member.file_size, partial(_read_member, archive, member), saved))
     return entries
 
 

@@ -1,94 +1,130 @@
 """Marks out: into the LMS's own sheet, or as a plain table."""
 
-import re
-from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.blueprint import Blueprint
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.files import write_file
 from autograder.gradebook.connection import opened
 from autograder.gradebook.marks import Standing, Status, standings
 from autograder.lms.grade_column import grade_column, maximum_of
-from autograder.lms.record import Collected
-from autograder.lms.roster import MOODLE, Roster, match_students
-from autograder.lms.tables import mark_text, new_table
+from autograder.lms.matching import match_students
+from autograder.lms.outputs import write_export
+from autograder.lms.record import Collected, new_person
+from autograder.lms.roster import BLACKBOARD, MOODLE, Enrolled, Roster
+from autograder.lms.tables import Table, mark_text, new_table, read_mark
 from autograder.outcome import Summary
+
+HEADINGS = ["student", "name", "status", "total", "out of", "late penalty"]
+MOODLE_WARNING = (
+    "Moodle silently skips a row that was graded there after this worksheet was downloaded. Fill in a fresh "
+    'worksheet, or on uploading tick "Allow updating records that have been modified more recently in Moodle".'
+)
 
 
 def export_table(course: Course, assignment: str, output: Path) -> Summary:
     """A column for each exercise. A blank is never a zero, and the status says which kind of blank it is."""
     blueprint = Blueprint.load(course.store, assignment)
     marked = blueprint.marked()
-    rows: list[Iterable[str | float | None]] = [
-        ["student", "name", "status", "total", "out of", "late penalty", *(blueprint.label(*cell) for cell in marked)]
-    ]
+    rows: list[list[str | float | None]] = [[*HEADINGS, *(blueprint.label(*cell) for cell in marked)]]
     with opened(course) as db:
+        people = Collected.load(course, assignment).students
         for each in standings(course, db, blueprint):
             totals = (
                 [each.total, blueprint.max_score, each.penalty] if each.marks else [None, blueprint.max_score, None]
             )
             scores = [each.marks[n, slot.grade_id].score if each.marks else None for n, slot in marked]
-            rows.append([each.student, each.name, each.status.value, *totals, *scores])
-    write_file(output, new_table(rows))
+            members = people.get(each.student, new_person()).get("members") or {each.student: each.name}
+            rows += [[student, name, each.status.value, *totals, *scores] for student, name in members.items()]
+        write_export(course, output, new_table(rows, output), lambda old: old.headings[: len(HEADINGS)] == HEADINGS)
     return Summary([f"{assignment}: {len(rows) - 1} students are in {output}"])
+
+
+@dataclass
+class _Total:
+    name: str
+    mark: float
+    held_back: str  # why it is not to be written
 
 
 def fill_sheet(
     course: Course, assignment: str, sheet: Path, output: Path, column_name: str | None, unmarked_as_zero: bool
 ) -> Summary:
-    if output.resolve() == sheet.resolve():
+    if output.exists() and output.samefile(sheet):
         raise CourseError("--output must not be the sheet itself, so that you keep what you downloaded.")
     blueprint, roster = Blueprint.load(course.store, assignment), Roster(sheet)
-    column = grade_column(roster, assignment, column_name)
+    collected, table = Collected.load(course, assignment), roster.table
+    column = grade_column(roster, assignment, column_name, _titles_in_download(collected))
     maximum = maximum_of(roster, column)
     scale = maximum / blueprint.max_score if maximum and blueprint.max_score else 1.0
+    summary = Summary()
     with opened(course) as db:
-        everyone = {
-            each.student: (each.name, each.total, _held_back(each, unmarked_as_zero))
+        totals = {
+            each.student: _Total(each.name, each.total * scale, _held_back(each, unmarked_as_zero))
             for each in standings(course, db, blueprint)
             if each.status is not Status.NOT_SUBMITTED
         }
-    names = {student: name for student, (name, _, _) in everyone.items()}
-    rows, doubts = match_students(roster, names, Collected.load(course, assignment).system)
+        people = {student: collected.students.get(student) or new_person(totals[student].name) for student in totals}
+        matches = match_students(roster, people, collected.system)
+        rows = [(enrolled, totals[student]) for student, found in matches.rows.items() for enrolled in found]
+        filled = sum(_fill_row(roster, enrolled, column, total, maximum, summary) for enrolled, total in rows)
+        write_export(
+            course, output, table.saved_as(output), lambda old: _rest_of(old, column) == _rest_of(table, column)
+        )
 
-    summary, filled, comma = Summary(), 0, _uses_decimal_comma(roster)
-    for student, enrolled in rows.items():
-        name, total, held_back = everyone[student]
-        if enrolled.row[column].upper() == "EX":
-            held_back = "excused"
-        if held_back:
-            summary.notices.append(f"Left as it was: {student} {name} ({held_back})")
-            continue
-        mark = total * scale
-        if maximum and mark > maximum and roster.system == MOODLE:
-            summary.notices.append(f"{student} {name} is capped at {maximum:g}: Moodle would skip {mark:g}")
-            mark = maximum
-        roster.table.set(enrolled.row, column, mark_text(mark).replace(".", "," if comma else "."))
-        filled += 1
-    summary.problems += [f"{doubt}: enter {mark_text(everyone[s][1] * scale)} by hand" if not everyone[s][2] else doubt
-                         for s, doubt in doubts.items()]  # fmt: skip
-    write_file(output, roster.table.to_bytes())
-    summary.lines.append(f"{assignment}: {filled} marks are in {output}, under {roster.table.header[column]!r}.")
-    if scale != 1:
+    for student, doubt in matches.doubts.items():
+        total = totals[student]
+        summary.problems.append(doubt if total.held_back else f"{doubt}: enter {mark_text(total.mark)} by hand")
+    summary.lines.append(f"{assignment}: {filled} marks are in {output}, under {table.header[column]!r}.")
+    if not maximum:
+        summary.lines.append(f"The sheet gives no maximum, so they are out of {blueprint.max_score:g}, unscaled.")
+    elif scale != 1:
         summary.lines.append(f"They are scaled from {blueprint.max_score:g} points to the sheet's {maximum:g}.")
     if others := len(roster.students) - len(rows):
         summary.lines.append(
             f"{others} other students in the sheet are left as they were: not submitted, or unmatched."
         )
+    if roster.system == MOODLE:
+        summary.notices.append(MOODLE_WARNING)
     return summary
+
+
+def _fill_row(
+    roster: Roster, enrolled: Enrolled, column: int, total: _Total, maximum: float | None, summary: Summary
+) -> bool:
+    who, before, mark = f"{enrolled.id} {enrolled.name}".strip(), enrolled.row[column], total.mark
+    if held_back := "excused" if before.upper() == "EX" else total.held_back:
+        summary.notices.append(f"Left as it was: {who} ({held_back})")
+        return False
+    if maximum and mark > maximum and roster.system == MOODLE:
+        summary.notices.append(f"{who} is capped at {maximum:g}: Moodle would skip {mark:g}")
+        mark = maximum
+    if before.strip("-") and read_mark(before) != float(mark_text(mark)):
+        summary.notices.append(f"Replaced: {who} had {before} in the sheet, and now has {mark_text(mark)}")
+    roster.table.set_mark(enrolled.row, column, mark)
+    return True
 
 
 def _held_back(standing: Standing, unmarked_as_zero: bool) -> str:
     if standing.status is Status.NOT_GRADED:
         return f"not graded: {standing.problem}"
-    return standing.status.value if standing.status is Status.NOT_YET_MARKED and not unmarked_as_zero else ""
+    if standing.status is not Status.NOT_YET_MARKED:
+        return ""
+    cells = standing.result["cells"] if standing.result else {}
+    waiting = [(mark, cells[key[0]][key[1]]) for key, mark in standing.marks.items() if mark.score is None]
+    if any("doubt" in cell or mark.by_hand is not None for mark, cell in waiting):
+        return "a mark is in doubt: see treecourse marking"
+    return "" if unmarked_as_zero else standing.status.value
 
 
-def _uses_decimal_comma(roster: Roster) -> bool:
-    """As the sheet's own numbers do; if it has none, as its separator suggests."""
-    marks = [
-        m[1] for row in roster.table.rows for cell in row.cells if (m := re.fullmatch(r"\s*\d+([.,])\d{1,2}\s*", cell))
+def _titles_in_download(collected: Collected) -> set[str]:
+    """Blackboard starts each file's name with the assignment's title."""
+    people = collected.students.items() if collected.system == BLACKBOARD else []
+    return {person["prefix"].partition(f"_{student}_attempt_")[0] for student, person in people if person["prefix"]}
+
+
+def _rest_of(table: Table, column: int) -> list[list[str]]:
+    return [
+        [row[place] for place in range(len(table.headings)) if place != column] for row in [table.header, *table.rows]
     ]
-    return marks.count(",") > marks.count(".") if marks else roster.table.delimiter == ";"

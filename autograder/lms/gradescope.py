@@ -2,6 +2,7 @@
 
 import json
 import sys
+from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from traitlets.config import Config
 
 from autograder.blueprint import Blueprint, Slot
 from autograder.course import Course
-from autograder.errors import Unusable
+from autograder.errors import CourseError, GraderFault, Unusable
 from autograder.files import as_json, files_under, write_file
 from autograder.grade.job import engine_code, job_for
 from autograder.grade.workers import local_workers
@@ -22,6 +23,11 @@ from autograder.score.submission import Graded
 from autograder.store import FORMAT
 from autograder.students_half import PACKAGE, students_code
 
+GRADER_MB = 320  # of the container's memory, for the grader and the libraries
+SECONDS = 480  # of Gradescope's ten minutes
+CLOSING_WORDS = (
+    "Marks that rest on hidden inputs show when grades are published. Your instructor marks written answers."
+)
 SETUP = b"""#!/usr/bin/env bash
 # Everything goes under /opt, where the unprivileged user who runs student code can read it.
 set -euo pipefail
@@ -46,17 +52,18 @@ exec python3 -m autograder.lms.gradescope "$root"
 def build_zip(course: Course, assignment: str) -> Summary:
     """A small course folder that holds this one assignment's blueprint, and the grader's own code."""
     job = job_for(course, Blueprint.load(course.store, assignment))
-    settings = {"cell_seconds": job.limits.cell_seconds, "memory_mb": job.limits.memory_mb}
+    memory_mb = min(job.limits.memory_mb, course.settings.gradescope_memory_mb - GRADER_MB)
+    settings = {"cell_seconds": job.limits.cell_seconds, "memory_mb": memory_mb}
     requirements = [line for line in metadata.requires("tree-course") or [] if "extra ==" not in line]
     files = {
         "setup.sh": SETUP,
         "run_autograder": RUN,
-        "requirements.txt": "\n".join([*requirements, ""]).encode(),
+        "requirements.txt": "\n".join([*requirements, *course.settings.gradescope_requirements, ""]).encode(),
         "assignment.json": as_json({"assignment": assignment, "settings": settings}),
         f".treecourse/blueprints/{assignment}.json": as_json({"format": FORMAT, "contents": job.blueprint.to_data()}),
         **{f"source/{assignment}/{name}": data for name, data in job.given_files.items()},
         **students_code(),
-        "course_lib/exercises/__init__.py": b"",
+        "course_lib/exercises/__init__.py": (PACKAGE / "exercises/__init__.py").read_bytes(),
         **{f"course_lib/exercises/{name}": data for name, data in files_under(PACKAGE / "exercises/authoring").items()},
         **engine_code(),
     }
@@ -71,32 +78,41 @@ def run_autograder(root: Path) -> None:
     course = Course(CourseDirectory(root=str(root / "source")), Config({"TreeCourse": orders["settings"]}))
     blueprint = Blueprint.load(course.store, orders["assignment"])
     job = job_for(course, blueprint)
-    job.private.append(str(root))
+    job = replace(job, private=[str(root)], limits=replace(job.limits, submission_seconds=SECONDS))
     try:
         with local_workers(job, 1) as workers:
             graded = workers.submit("", course.work_in(root / "submission")).result()
     except Unusable as problem:
         graded = problem
+    if isinstance(graded, GraderFault):  # with no results, Gradescope reports a failure and gives no score
+        raise CourseError(str(graded))
     write_file(root / "results" / "results.json", as_json(_results(blueprint, graded)))
 
 
 def _results(blueprint: Blueprint, graded: Graded | Unusable) -> dict[str, Any]:
-    if isinstance(graded, Unusable):  # no score at all, which Gradescope shows as a failure and not as a zero
-        return {"output": f"This could not be graded: {graded}. Hand in your .ipynb file.", "output_format": "text"}
+    if isinstance(graded, Unusable):  # Gradescope takes no results without a score, and the student can hand in again
+        message = (
+            f"This could not be graded: {graded}. The 0 is not a mark for your work. Hand in your .ipynb file again."
+        )
+        failed = {"name": "Not graded", "score": 0, "status": "failed", "output": message, "output_format": "text"}
+        return {"score": 0, "tests": [failed], "output": message, "output_format": "text"}
     tests = [
         _test(blueprint, notebook, slot, graded.result["cells"][notebook][slot.grade_id])
         for notebook, slot in blueprint.marked()
         if not slot.by_hand
     ]
-    return {"tests": tests, "output": "Written answers are marked by your instructor.", "output_format": "text"}
+    return {"tests": tests, "output": CLOSING_WORDS, "output_format": "text"}
 
 
 def _test(blueprint: Blueprint, notebook: str, slot: Slot, result: CellResult) -> dict[str, Any]:
     lines = [f"{part['name']}: {part['outcome']}. {part['message']}" for part in result.get("parts", [])]
-    secret = blueprint.exam or slot.graded != slot.released
+    if "doubt" in result:
+        lines = [f"For the instructor to mark by hand: {result['doubt']}"]
+    # Whatever shows at once can be probed by handing in again and again.
+    secret = blueprint.exam or slot.graded != slot.released or "function" in blueprint.sheets.get(slot.exercise, {})
     return {
         "name": f"{blueprint.label(notebook, slot)}: {blueprint.title(notebook, slot)}",
-        "score": result["score"],
+        "score": result["score"] or 0,
         "max_score": slot.points,
         "status": "passed" if result["outcome"] == "right" else "failed",
         "output": "\n".join(lines).replace("**", "") or result.get("error", ""),

@@ -1,6 +1,7 @@
 """Reading from a download's file names which LMS made it, and whose file each one is."""
 
 import contextlib
+import functools
 import os
 import re
 from collections import defaultdict
@@ -9,16 +10,21 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import PurePosixPath
 
-from dateutil import parser
-
 from autograder.lms.roster import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, PLAIN
+from autograder.lms.spelling import could_be_one_name
 
 START = r"(?:[^/]+/)*?"  # a download that was unpacked and zipped again gains a folder
+# Brightspace writes the date and the time as the instructor's language does.
+IN_DATE = r"(?:(?!-\s)[^/])"
+MORNING, AFTERNOON = r"a\.?\s?m\.?|上午|午前|오전", r"p\.?\s?m\.?|下午|午後|오후"
+WHEN = (
+    rf"(?i:(?P<date>{IN_DATE}{{0,30}}?\d{{4}}{IN_DATE}{{0,12}}?),?\s(?P<before>{MORNING}|{AFTERNOON})?\s?"
+    rf"(?P<clock>\d{{1,2}}\s?[:_.h]?\s?\d\d)\s?(?P<after>{MORNING}|{AFTERNOON}|uhr|uur|h)?)"
+)
 PATTERNS = {
     MOODLE: START + r"(?P<prefix>(?P<name>[^/]*)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_?/|_))(?P<file>.+)",
     BLACKBOARD: START + r"(?P<prefix>(?P<head>[^/]+?)_attempt_(?P<time>\d{4}(?:-\d\d){5}))(?:_(?P<file>.+)|\.txt)",
-    BRIGHTSPACE: START + r"(?P<prefix>(?P<id>\d+)-\d+ - (?P<name>[^/]+?) - (?P<date>[^/]{6,20}?\d{4}),?\s"
-    r"(?P<clock>\d{1,2}[:_]?\d\d)\s?(?P<half>[AaPp][Mm])?(?:/| - ))(?P<file>.+)",
+    BRIGHTSPACE: START + rf"(?P<prefix>(?P<id>\d+)-\d+\s?-\s?(?P<name>[^/]+?)\s?-\s{WHEN}(?:/|\s?-\s))(?P<file>.+)",
     CANVAS: START + r"(?:(?:LATE_)?anon_[A-Za-z0-9]+|[^/]*_\d+)_\d+_[^/]+",
 }
 
@@ -32,6 +38,12 @@ class Owner:
     time: datetime | None = None  # on the course's clock
 
 
+def upload_number(prefix: str) -> int:
+    """Canvas numbers the files in the order in which they were uploaded."""
+    number = re.search(r"_(\d+)_$", prefix)
+    return int(number[1]) if number else 0
+
+
 class Ambiguous(Exception):
     pass
 
@@ -43,8 +55,8 @@ def recognise(paths: list[str]) -> str:
     return next((system for system, count in counts.items() if count >= enough), PLAIN)
 
 
-def owner_reader(system: str, paths: list[str], known: set[str]) -> Callable[[str], Owner | None]:
-    """`known` holds the ids that are on the roster or on receipts. The reader raises `Ambiguous` rather than guess."""
+def owner_reader(system: str, paths: list[str], known: dict[str, str]) -> Callable[[str], Owner | None]:
+    """`known` holds the names on the roster or on receipts, by id. The reader raises `Ambiguous` rather than guess."""
     if system == PLAIN:
         wrapper = _wrapper_folder(paths)
         return lambda path: _plain(path.removeprefix(wrapper))
@@ -62,13 +74,13 @@ def owner_reader(system: str, paths: list[str], known: set[str]) -> Callable[[st
                 return Owner(match["id"], match["name"], match["file"], match["prefix"], _brightspace_time(match))
             time = datetime.strptime(match["time"], "%Y-%m-%d-%H-%M-%S")
         except (ValueError, OverflowError):
-            raise Ambiguous("the time in its name cannot be read") from None
+            raise Ambiguous("the time in its name cannot be read, or can be read in two ways") from None
         return Owner(match["head"].removeprefix(title), "", match["file"] or "", match["prefix"] + "_", time)
 
     return read
 
 
-def _canvas_reader(paths: list[str], known: set[str]) -> Callable[[str], Owner | None]:
+def _canvas_reader(paths: list[str], known: dict[str, str]) -> Callable[[str], Owner | None]:
     """Files named like ada_2027_1_trees.ipynb only look like Canvas's, and then one id has several names."""
     names: dict[str, set[str]] = defaultdict(set)
 
@@ -87,28 +99,22 @@ def _canvas_reader(paths: list[str], known: set[str]) -> Callable[[str], Owner |
     return read
 
 
-def _canvas(name: str, known: set[str]) -> Owner:
+def _canvas(name: str, known: dict[str, str]) -> Owner:
     if anonymous := re.fullmatch(r"((?:LATE_)?anon_([A-Za-z0-9]+)_\d+_)(.+)", name):
         return Owner(f"anon-{anonymous[2]}", "", anonymous[3], anonymous[1])
-    # Both the student's name and the file's may hold numbers, so any two numbers in a row might be the ids.
+    # The ids are the first two numbers in a row, unless the student's name itself ends in a number.
     pairs = list(re.finditer(r"(?=(_LATE)?_([1-9]\d*)_([1-9]\d*)_(.+))(?<!_LATE)", name))
-    tests: list[Callable[[re.Match[str]], object]] = [
-        lambda pair: pair[1],
-        lambda pair: pair[2] in known,
-        lambda pair: min(len(pair[2]), len(pair[3])) >= 3,
-    ]
-    for test in tests:
-        if len(pairs) > 1 and test is tests[2] and pairs[0][2] in known:
-            break  # two enrolled students: the length of their ids settles nothing
-        pairs = [pair for pair in pairs if test(pair)] or pairs
-    if len(pairs) != 1:
-        ids = " or ".join(pair[2] for pair in pairs)
-        raise Ambiguous(f"its name could mean student {ids}" if pairs else "its name holds no student id")
-    (pair,) = pairs
+    if not pairs:
+        raise Ambiguous("its name holds no student id")
+    enrolled = [pair for pair in pairs if pair[2] in known]
+    confirmed = [p for p in enrolled if known[p[2]] and could_be_one_name(name[: p.start()], known[p[2]])]
+    if not confirmed and enrolled and pairs[0] not in enrolled:
+        raise Ambiguous(f"its name could mean student {pairs[0][2]} or {enrolled[0][2]}")
+    pair = (confirmed or pairs)[0]
     return Owner(pair[2], name[: pair.start()], pair[4], name[: pair.start(4)])
 
 
-def _blackboard_title(paths: list[str], known: set[str]) -> str:
+def _blackboard_title(paths: list[str], known: dict[str, str]) -> str:
     """The title and the user name are joined by an underscore, and either may hold more of them."""
     heads = sorted({match["head"] for path in paths if (match := re.fullmatch(PATTERNS[BLACKBOARD], path))})
     common = os.path.commonprefix(heads)
@@ -118,11 +124,20 @@ def _blackboard_title(paths: list[str], known: set[str]) -> str:
 
 def _brightspace_time(match: re.Match[str]) -> datetime:
     hour, minute = divmod(int(re.sub(r"\D", "", match["clock"])), 100)  # "115 PM" is a quarter past one
-    if match["half"]:
-        hour = hour % 12 + (12 if match["half"].upper() == "PM" else 0)
-    if not re.search("[A-Za-z]", match["date"]):
-        raise ValueError("a date in numbers could be read two ways")
-    return parser.parse(match["date"]).replace(hour=hour, minute=minute)
+    half = match["before"] or match["after"] or ""
+    if re.fullmatch(f"(?i){MORNING}|{AFTERNOON}", half):
+        hour = hour % 12 + (12 if re.fullmatch(f"(?i){AFTERNOON}", half) else 0)
+    return _day(match["date"]).replace(hour=hour, minute=minute)
+
+
+@functools.lru_cache(maxsize=1024)
+def _day(text: str) -> datetime:
+    import dateparser  # it takes a moment to load
+
+    orders = ["YMD"] if re.match(r"\d{4}", text) else ["DMY", "MDY"]
+    days = {dateparser.parse(text, settings={"STRICT_PARSING": True, "DATE_ORDER": order}) for order in orders}
+    (day,) = filter(None, days)  # a ValueError unless there is exactly one way to read it
+    return day
 
 
 def _wrapper_folder(paths: list[str]) -> str:

@@ -8,12 +8,15 @@ from autograder.blueprint import Blueprint
 from autograder.course import Course
 from autograder.files import Files, write_file
 from autograder.gradebook.connection import opened
-from autograder.gradebook.marks import Standing, Status, standings
-from autograder.lms.record import Collected
+from autograder.gradebook.marks import Status, standings
+from autograder.lms.record import Collected, Person
+from autograder.lms.roster import CANVAS
 from autograder.outcome import Summary, progress
-from autograder.pages.items import feedback_items
+from autograder.pages.feedback_notebook import feedback_notebook
+from autograder.pages.items import Feedback, feedback_for
 from autograder.pages.rendering import page
 from autograder.rebuild.finding import EXCHANGE_FILES
+from autograder.release.handouts import zipped
 from course_lib.checking.verdict import HEADINGS
 
 
@@ -21,9 +24,8 @@ def write_feedback(course: Course, assignment: str, solutions: bool = False, onl
     blueprint, summary = Blueprint.load(course.store, assignment), Summary()
     solutions = solutions or course.settings.solutions_in_feedback
     written = waiting = 0
-    graded = []
     with opened(course) as db:
-        collected = Collected.load(course, assignment)
+        collected, graded = Collected.load(course, assignment), []
         everyone = standings(course, db, blueprint)
         for standing in progress(everyone, f"Feedback on {assignment}", len(course.students(assignment))):
             student = standing.student
@@ -37,8 +39,8 @@ def write_feedback(course: Course, assignment: str, solutions: bool = False, onl
                 remarks = summary.notices if only == "*" else summary.problems
                 remarks.append(f"{student} has no feedback: {standing.problem}")
             if standing.result:
-                for name, data in _files(course, blueprint, standing, solutions).items():
-                    write_file(folder / name, data)
+                pages = feedback_for(course, blueprint, standing, solutions)
+                _write_pages(course, assignment, student, pages, collected.system == CANVAS)
                 written += 1
                 waiting += standing.status is Status.NOT_YET_MARKED
         summary.lines.append(f"{assignment}: feedback for {written} is in {course.directory.feedback_directory}/")
@@ -49,26 +51,16 @@ def write_feedback(course: Course, assignment: str, solutions: bool = False, onl
     return summary
 
 
-def _files(course: Course, blueprint: Blueprint, standing: Standing, solutions: bool) -> Files:
-    files = {}
-    for notebook in blueprint.notebooks:
-        items = list(feedback_items(course, blueprint, standing, notebook, solutions))
-        penalty = standing.late.penalties.get(notebook, 0.0)
-        contents = {
-            "notebook": notebook,
-            "who": standing.name or standing.student,
-            "total": standing.score(notebook) - penalty,
-            "out_of": sum(item.points for item in items),
-            "waiting": sum(item.points for item in items if item.score is None),
-            "penalty": penalty,
-            "stopped": standing.result.get("stopped", []) if standing.result else [],
-            "headings": HEADINGS,
-        }
-        files[f"{notebook}.html"] = page("feedback.html", items=items, **contents)
+def _write_pages(course: Course, assignment: str, student: str, pages: list[Feedback], as_notebook: bool) -> None:
+    """Anything else in the folder is the instructor's, and stays."""
+    files = {f"{each.notebook}.html": page("feedback.html", page=each, headings=HEADINGS) for each in pages}
+    if as_notebook:
+        files[f"{assignment}-feedback.ipynb"] = feedback_notebook(pages)
     for name in EXCHANGE_FILES:  # nbgrader's release_feedback needs them
-        if (path := course.folder("autograded", blueprint.assignment, standing.student) / name).exists():
+        if (path := course.folder("autograded", assignment, student) / name).exists():
             files[name] = path.read_bytes()
-    return files
+    for name, data in files.items():
+        write_file(course.folder("feedback", assignment, student) / name, data)
 
 
 def _pack_for_lms(course: Course, assignment: str, collected: Collected, students: list[str]) -> Path:
@@ -78,7 +70,17 @@ def _pack_for_lms(course: Course, assignment: str, collected: Collected, student
     draft = path.with_suffix(".new")
     with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for student in filter(collected.students.__contains__, students):
-            prefix = collected.students[student]["prefix"] or f"{student}/"
-            for html in sorted(course.folder("feedback", assignment, student).glob("*.html")):
-                archive.write(html, f"{prefix}{html.stem}-feedback.html")
+            person, folder = collected.students[student], course.folder("feedback", assignment, student)
+            for name, data in _to_return(folder, person, collected.system).items():
+                archive.writestr(f"{person['prefix'] or student + '/'}{name}", data)
     return draft.replace(path)
+
+
+def _to_return(folder: Path, person: Person, system: str) -> Files:
+    """Canvas gives a file back under the name of the one that was handed in, so it must be of the same kind."""
+    pages = {f"{path.stem}-feedback.html": path.read_bytes() for path in sorted(folder.glob("*.html"))}
+    if system != CANVAS or not pages:
+        return pages
+    if person.get("file", "").lower().endswith(".zip"):
+        return {"feedback.zip": zipped(pages)}
+    return {path.name: path.read_bytes() for path in folder.glob("*-feedback.ipynb")}

@@ -49,9 +49,36 @@ class Item:
         return "outcome" in self.result and self.score not in (None, self.result["score"])
 
 
-def feedback_items(
-    course: Course, blueprint: Blueprint, standing: Standing, notebook: str, solutions: bool
-) -> Iterator[Item]:
+@dataclass
+class Feedback:
+    """On one notebook."""
+
+    notebook: str
+    who: str
+    items: list[Item]
+    penalty: float
+    stopped: list[str]
+
+    @property
+    def total(self) -> float:
+        return sum(item.score or 0 for item in self.items) - self.penalty
+
+    @property
+    def out_of(self) -> float:
+        return sum(item.points for item in self.items)
+
+    @property
+    def waiting(self) -> float:
+        return sum(item.points for item in self.items if item.score is None)
+
+
+def feedback_for(course: Course, blueprint: Blueprint, standing: Standing, solutions: bool) -> list[Feedback]:
+    who, stopped = standing.name or standing.student, standing.result.get("stopped", []) if standing.result else []
+    items = {name: list(_items(course, blueprint, standing, name, solutions)) for name in blueprint.notebooks}
+    return [Feedback(name, who, items[name], standing.late.penalties.get(name, 0.0), stopped) for name in items]
+
+
+def _items(course: Course, blueprint: Blueprint, standing: Standing, notebook: str, solutions: bool) -> Iterator[Item]:
     cells = standing.result["cells"][notebook] if standing.result else {}
     answers: list[Slot] = []
     comments: list[str] = []

@@ -90,5 +90,5 @@ _pages.filters |= {
 }
 
 
-def page(template: str, **values: object) -> bytes:
+def page(template: str, /, **values: object) -> bytes:
     return _pages.get_template(template).render(values).encode(errors="replace")

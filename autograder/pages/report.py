@@ -14,6 +14,7 @@ from autograder.gradebook.by_hand import describe
 from autograder.gradebook.connection import opened
 from autograder.gradebook.marks import Standing, Status, standings
 from autograder.gradebook.tables import SET_ASIDE, WAITING_EXTENSIONS
+from autograder.lms.record import Collected
 from autograder.outcome import Summary
 from autograder.pages.rendering import page
 from autograder.score.results import remarks_on_marks
@@ -92,6 +93,7 @@ def write_report(course: Course, assignment: str) -> Summary:
         tally.attention["Names that are shared, or are not the student's own"] = names_to_look_at(
             course, db, assignment
         )
+        tally.attention["Late, by Canvas's clock"] = Collected.load(course, assignment).called_late()
         tally.attention["Set aside, because the answer was replaced"] = [
             f"{row.student}, {row.cell}: {describe(row._asdict())}"
             for row in db.execute(select(SET_ASIDE).filter_by(assignment=assignment))

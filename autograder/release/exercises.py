@@ -1,36 +1,16 @@
 """Working out a lesson's declared exercises on this course's numbers, and making the students' key."""
 
-import hashlib
-import json
 import traceback
-from typing import Any
 
 from autograder.blueprint import Blueprint
 from autograder.course import Course
 from autograder.errors import CourseError
+from autograder.release.numbers import PRACTICE, Numbers, drawn_exercises, graded_numbers, practice_numbers
 from course_lib.checking.sheet import Key, Sheet
-from course_lib.exercises.authoring import Exercise
-from course_lib.exercises.authoring.catalogue import declarations, is_declared
+from course_lib.exercises.authoring.catalogue import declarations
 from course_lib.exercises.authoring.declaration import DeclarationError, is_drawn
 from course_lib.exercises.authoring.keys import exam_sheet, student_sheet
 from course_lib.exercises.authoring.sheets import build_sheet
-from course_lib.exercises.authoring.variants import GRADED_VARIANTS, PRACTICE_VARIANTS, draw_variants
-
-PRACTICE = "practice"
-Numbers = dict[str, list[Any]]  # each variant's data, by exercise
-
-
-def stamp_of(course: Course) -> str:
-    return hashlib.sha256(f"stamp/{course.store.seed()}".encode()).hexdigest()[:16]
-
-
-def graded_numbers(course: Course, assignment: str) -> Numbers:
-    """Numbers that were once released are never drawn again."""
-    numbers = course.store.read("numbers", assignment, {})
-    for exercise in _drawn(assignment):
-        if exercise.id not in numbers:
-            numbers[exercise.id] = draw_variants(exercise, f"{course.store.seed()}/{assignment}", GRADED_VARIANTS)
-    return numbers
 
 
 def lesson_sheets(course: Course, assignment: str) -> tuple[dict[str, Sheet], Numbers]:
@@ -71,14 +51,15 @@ def student_key(course: Course, blueprint: Blueprint, with_solutions: bool) -> K
 
 def _practice_bank(course: Course) -> dict[str, Sheet]:
     seed = f"{course.store.seed()}/{PRACTICE}"
+    settings, bank = course.settings, {}
+    lessons = [name for name in course.assignments() if name in settings.practice and name not in settings.exams]
     try:
-        lessons = [name for name in course.assignments() if name not in course.settings.exams and is_declared(name)]
-        graded = {json.dumps(data) for name in lessons for v in graded_numbers(course, name).values() for data in v}
-        bank = {}
+        numbers = practice_numbers(course, lessons)
         for name in lessons:
-            for exercise in _drawn(name):
-                sheet = build_sheet(exercise, seed, draw_variants(exercise, seed, PRACTICE_VARIANTS, avoid=graded))
-                bank[f"{name}/{exercise.id}"] = student_sheet(sheet, f"{seed}/{name}", with_solutions=True)
+            for exercise in drawn_exercises(name):
+                kind = f"{name}/{exercise.id}"
+                sheet = build_sheet(exercise, seed, numbers[kind])
+                bank[kind] = student_sheet(sheet, f"{seed}/{name}", with_solutions=True)
     except CourseError:
         raise
     except Exception as error:
@@ -86,13 +67,10 @@ def _practice_bank(course: Course) -> dict[str, Sheet]:
     return bank
 
 
-def _drawn(assignment: str) -> list[Exercise]:
-    return list(filter(is_drawn, declarations(assignment)))
-
-
 def _explained(error: Exception) -> str:
     if isinstance(error, DeclarationError):
         return str(error)
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [frame for frame in frames if "exercises" in frame.filename and "authoring" not in frame.filename]
-    return f"{type(error).__name__}: {error} ({theirs[-1].filename}, line {theirs[-1].lineno})"
+    where = f" ({theirs[-1].filename}, line {theirs[-1].lineno})" if theirs else ""
+    return f"{type(error).__name__}: {error}{where}"

@@ -1,20 +1,23 @@
 """Releasing an assignment. Everything is built and checked in memory first, so a refusal changes nothing."""
 
+import zipfile
 from dataclasses import dataclass
-from difflib import SequenceMatcher
+from datetime import datetime
+from difflib import get_close_matches
 
 import nbformat
 
 from autograder.blueprint import Blueprint
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.files import Files, digest, replace_folder, write_file
+from autograder.files import Files, digest, replace_folder, write_file, write_files
 from autograder.grade.job import job_for
 from autograder.gradebook.connection import opened
 from autograder.gradebook.structure import update_structure
 from autograder.outcome import Summary
 from autograder.release.exchange import update_exchange
-from autograder.release.exercises import Numbers, lesson_sheets, stamp_of, student_key
+from autograder.release.exercises import lesson_sheets, student_key
+from autograder.release.numbers import Numbers
 from autograder.release.handouts import one_file_edition, zipped
 from autograder.release.leaks import copy_alarms, markers_of, refuse_leaks
 from autograder.release.lesson_layout import is_exercise
@@ -40,7 +43,7 @@ def build_edition(course: Course, assignment: str, with_solutions: bool = False)
     copies = {path.stem: student_copy(course, assignment, path, master, sheets) for path, master in masters.items()}
 
     slots = {name: copy.slots for name, copy in copies.items()}
-    blueprint = Blueprint(assignment, slots, {}, stamp_of(course), exam=assignment in course.settings.exams)
+    blueprint = Blueprint(assignment, slots, {}, course.store.stamp(), exam=assignment in course.settings.exams)
     for notebook, slot in blueprint.slots():
         if slot.role == "answer" and slot.exercise:
             if slot.exercise in blueprint.sheets:
@@ -60,10 +63,7 @@ def build_edition(course: Course, assignment: str, with_solutions: bool = False)
 
 def release(course: Course, assignment: str, verb: str = "released") -> Summary:
     """In nbgrader's words this step generates an assignment, and releasing it puts it in the exchange."""
-    for exam in course.settings.exams:
-        alike = exam in assignment or SequenceMatcher(None, exam.lower(), assignment.lower()).ratio() > 0.8
-        if alike and exam not in course.assignments():  # a misspelt name would ship a key
-            raise CourseError(f"c.TreeCourse.exams names {exam!r}, which is not an assignment. Is it {assignment}?")
+    _check_names_in_settings(course)
     with opened(course) as db:
         try:
             edition = build_edition(course, assignment)
@@ -75,10 +75,12 @@ def release(course: Course, assignment: str, verb: str = "released") -> Summary:
             db.rollback()
             return Summary(problems=[f"{assignment} was not released: {error}"])
         db.flush()
+        course.store.remember_stamp()
         course.store.write("numbers", assignment, edition.numbers)
         course.store.write("blueprints", assignment, blueprint.to_data())
         db.commit()
         files = edition.notebooks | edition.beside
+        notices += _rescue_from_release(course, assignment, files)
         replace_folder(course.folder("release", assignment), files)
         handouts = course.root / "handouts"
         write_file(handouts / f"{assignment}.zip", zipped(files, assignment))
@@ -90,6 +92,31 @@ def release(course: Course, assignment: str, verb: str = "released") -> Summary:
         summary.notices += _notebooks_left_out(course, assignment)
         update_exchange(course, assignment, summary)
     return summary
+
+
+def _check_names_in_settings(course: Course) -> None:
+    """An exam whose name is misspelt would be handed out with its key."""
+    assignments = course.assignments()
+    for setting in ("exams", "practice"):
+        for name in getattr(course.settings, setting) if setting in course.config.TreeCourse else []:
+            if name not in assignments:
+                guess = "".join(f" Is it {near}?" for near in get_close_matches(name, assignments, 1, cutoff=0.4))
+                raise CourseError(f"c.TreeCourse.{setting} names {name!r}, which is not an assignment.{guess}")
+
+
+def _rescue_from_release(course: Course, assignment: str, new: Files) -> list[str]:
+    """Somebody may have worked in release/. The last handout shows what we put there ourselves."""
+    folder, handout = course.folder("release", assignment), course.root / "handouts" / f"{assignment}.zip"
+    if not zipfile.is_zipfile(handout):
+        return []
+    held = {path.relative_to(folder).as_posix(): path.read_bytes() for path in course.paths_in(folder, [], links=False)}
+    with zipfile.ZipFile(handout) as archive:
+        ours = {name.partition("/")[2]: archive.read(name) for name in archive.namelist()}
+    if not (theirs := {name: data for name, data in held.items() if data not in (ours.get(name), new.get(name))}):
+        return []
+    kept = course.store.folder / "backups" / f"release-{assignment}-{datetime.now():%Y%m%d-%H%M%S-%f}"
+    write_files(kept, theirs)
+    return [f"{', '.join(theirs)} had been changed in {folder}, and is kept in {kept}"]
 
 
 def _notebooks_left_out(course: Course, assignment: str) -> list[str]:

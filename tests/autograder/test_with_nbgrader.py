@@ -1,6 +1,7 @@
 """nbgrader's own commands, and an instructor's own ordinary assignment."""
 
 import os
+import re
 import shutil
 
 import pytest
@@ -141,8 +142,9 @@ def test_feedback_never_shows_a_hidden_test(ordinary):
 def test_the_whole_round_through_nbgrader_and_its_exchange(room, tmp_path):
     home = tmp_path / "student"
     home.mkdir()
+    course_id = re.search(r'course_id = "(.*)"', (room.root / "nbgrader_config.py").read_text())[1]
     (home / "nbgrader_config.py").write_text(
-        f"c.Exchange.root = {str(room.root / 'exchange')!r}\nc.CourseDirectory.course_id = 'tree-course'"
+        f"c.Exchange.root = {str(room.root / 'exchange')!r}\nc.CourseDirectory.course_id = {course_id!r}"
     )
     environment = os.environ | {"JUPYTER_DATA_DIR": str(tmp_path / "data")}
 

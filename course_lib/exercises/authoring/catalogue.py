@@ -1,4 +1,4 @@
-"""Finding a lesson's declarations. A course folder's own copy comes before the installed one."""
+"""Finding a lesson's declarations. In a course folder, only its own copy counts."""
 
 import importlib
 import importlib.util
@@ -9,12 +9,13 @@ from pathlib import Path
 import course_lib.exercises
 from course_lib.exercises.authoring.declaration import Declaration, DeclarationError
 
-INSTALLED = Path(__file__).parent.parent
-
 
 def prefer_course(root: Path) -> None:
-    """Also forgets the lessons loaded so far: Formgrader's server outlives edits to them."""
-    course_lib.exercises.__path__[:] = [str(root / "course_lib" / "exercises"), str(INSTALLED)]
+    """The installed declarations are public, so they never stand in for a course's own.
+
+    This also forgets the lessons loaded so far: Formgrader's server outlives edits to them.
+    """
+    course_lib.exercises.__path__[:] = [str(root / "course_lib" / "exercises")]
     for name in list(sys.modules):
         if name.startswith("course_lib.exercises.") and not name.startswith("course_lib.exercises.authoring"):
             del sys.modules[name]
@@ -29,8 +30,10 @@ def module_name(assignment: str) -> str:
 def declarations(assignment: str) -> list[Declaration]:
     name = module_name(assignment)
     if not is_declared(assignment):
-        raise DeclarationError(f"{assignment} has no declarations: there is no {name.replace('.', '/')}.py")
-    exercises = list(importlib.import_module(name).EXERCISES)
+        raise DeclarationError(f"this course has no {name.replace('.', '/')}. Restore it, or write it")
+    if not hasattr(module := importlib.import_module(name), "EXERCISES"):
+        raise DeclarationError(f"{name.replace('.', '/')} has no list EXERCISES. Is its __init__.py missing?")
+    exercises = list(module.EXERCISES)
     if len({exercise.id for exercise in exercises}) < len(exercises):
         raise DeclarationError(f"two exercises of {assignment} have the same id")
     return exercises

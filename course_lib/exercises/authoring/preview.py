@@ -15,11 +15,14 @@ VARIANTS = 5
 PRACTICE_LESSON = "02-node-impurity"
 
 
-def preview_key(assignment: str) -> Key:
-    for folder in [Path.cwd(), *Path.cwd().parents]:
-        if (folder / "nbgrader_config.py").exists():
-            prefer_course(folder)
-            break
+def preview_key(assignment: str) -> Key | None:
+    """Only inside a course folder. Anywhere else the notebook is a handout, which must not reach the answers."""
+    folders = [Path.cwd(), *Path.cwd().parents]
+    marks_of_a_course = ("nbgrader_config.py", "course_lib/exercises")
+    root = next((folder for folder in folders if all((folder / name).exists() for name in marks_of_a_course)), None)
+    if root is None:
+        return None
+    prefer_course(root)
     if assignment == "practice":  # the whole bank is made at release; one lesson shows how it works
         drawn = filter(is_drawn, declarations(PRACTICE_LESSON))
         sheets = {f"{PRACTICE_LESSON}/{exercise.id}": _sheet(exercise) for exercise in drawn}

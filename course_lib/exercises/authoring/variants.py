@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container
 from random import Random
 from typing import Any
 
@@ -48,11 +48,17 @@ def collisions(exercise: Exercise, given: Given) -> list[str]:
     return found
 
 
-def draw_variants(exercise: Exercise, seed: str, count: int, avoid: Iterable[str] = ()) -> list[Any]:
-    """`count` different sets of data, encoded, none of whose JSON texts is in `avoid`."""
+def numbers_in(data: Any) -> str:
+    """A set of encoded data as text. Two questions are on the same numbers even if one of them adds five options."""
+    fields = [pair for pair in data["dict"] if pair[0] != "options"]
+    return json.dumps(fields) if fields else json.dumps(data)
+
+
+def draw_variants(exercise: Exercise, seed: str, count: int, avoid: Container[str] = ()) -> list[Any]:
+    """`count` different sets of data, encoded, none of whose `numbers_in` is in `avoid`."""
     assert exercise.draw
     random = Random(f"{seed}/{exercise.id}")
-    seen = set(avoid)
+    seen: set[str] = set()
     variants: list[Any] = []
     obstacles: Counter[str] = Counter()
     for _ in range(TRIES_FOR_EACH * max(count, 20)):
@@ -60,7 +66,8 @@ def draw_variants(exercise: Exercise, seed: str, count: int, avoid: Iterable[str
             obstacles["draw returned None"] += 1
             continue
         data = encode(drawn)
-        faults = ["drawn before"] if json.dumps(data) in seen else collisions(exercise, given_from(data))
+        is_taken = json.dumps(data) in seen or numbers_in(data) in avoid
+        faults = ["drawn before"] if is_taken else collisions(exercise, given_from(data))
         seen.add(json.dumps(data))
         obstacles.update(faults)
         if not faults:

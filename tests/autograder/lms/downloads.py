@@ -3,6 +3,8 @@
 import zipfile
 from dataclasses import dataclass
 
+from tests.courses import nbgrader_cell, read_csv, write_master
+
 
 @dataclass
 class System:
@@ -41,7 +43,7 @@ SYSTEMS = {
             "1001-2002 - Jane Doe - Mar 4, 2027 115 PM/trees.ipynb",
             "1002-2002 - José Núñez - Mar 4, 2027 900 AM/t.ipynb",
         ],
-        "OrgDefinedId,Last Name,First Name,Trees Points Grade <Numeric MaxPoints:100>,End-of-Line Indicator\n"
+        "OrgDefinedId,Last Name,First Name,Node impurity Points Grade <Numeric MaxPoints:100>,End-of-Line Indicator\n"
         "#007,Doe,Jane,{},#\n#008,Núñez,José,{},#\n#009,Wu,Li,,#\n",
     ),
 }
@@ -56,3 +58,37 @@ def write_zip(path, files):
 
 def snapshot(folder):
     return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in folder.rglob("*") if path.is_file()}
+
+
+RIGHT, WRONG, BLANK = "def twice(x):\n    return x + x", "def twice(x):\n    return 0", ""
+
+
+class Homework:
+    """A course with one small assignment, hw2. RIGHT work earns 10 of 10, and other work nothing."""
+
+    def __init__(self, room):
+        self.room, self.root = room, room.root
+        solution = "def twice(x):\n    ### BEGIN SOLUTION\n    return 2 * x\n    ### END SOLUTION"
+        cells = [nbgrader_cell("answer", solution, solution=True), nbgrader_cell("test", "assert twice(2) == 4", 10)]
+        write_master(room.root, "hw2", "hw2", cells)
+        room("release", "hw2")
+
+    def notebook(self, answer):
+        work = self.room.work("", "hw2", blank=True)
+        work["answer"] = answer or work["answer"]["source"]
+        return work.bytes()
+
+    def sheet(self, text, name="sheet.csv"):
+        (self.root / name).write_text(text, encoding="utf-8")
+        return name
+
+    def collect(self, answers, *options, fails=False):
+        write_zip(self.root / "download.zip", {name: self.notebook(answer) for name, answer in answers.items()})
+        return self.room("collect", "hw2", "download.zip", *options, fails=fails)
+
+    def export(self, *options, fails=False):
+        self.room("grade", "hw2")
+        return self.room("export", "hw2", "--sheet", "sheet.csv", "-o", "out.csv", *options, fails=fails)
+
+    def column(self, heading):
+        return [row[heading] for row in read_csv(self.root / "out.csv")]

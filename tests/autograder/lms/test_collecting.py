@@ -17,21 +17,21 @@ TIMES = st.datetimes(datetime(2020, 1, 1), datetime(2040, 1, 1)).map(lambda t: t
 
 def read(system, path, known=()):
     assert recognise([path]) == system
-    return owner_reader(system, [path], set(known))(path)
+    return owner_reader(system, [path], dict(known))(path)
 
 
 @given(NAMES, st.sampled_from(["", "_LATE"]), IDS, IDS, FILES)
 def test_canvas_names(name, late, student, attachment, file):
-    owner = read("Canvas", f"{name}{late}_{student}_{attachment}_{file}", [student])
+    owner = read("Canvas", f"{name}{late}_{student}_{attachment}_{file}", {student: name})
     assert (owner.student, owner.file) == (student, file)
 
 
 def test_a_canvas_name_that_fits_two_students_is_not_guessed():
     with pytest.raises(Ambiguous):
-        read("Canvas", "doe_41_4021_88310_trees.ipynb", ["41", "4021"])
+        read("Canvas", "doe_41_4021_88310_trees.ipynb", {"4021": ""})
     paths = ["ada_2027_1_trees.ipynb", "ben_2027_1_trees.ipynb"]
     with pytest.raises(Ambiguous):
-        owner_reader("Canvas", paths, set())(paths[0])
+        owner_reader("Canvas", paths, {})(paths[0])
 
 
 @given(NAMES, IDS, st.sampled_from(["/", "_/", "_"]), FILES)
@@ -42,7 +42,7 @@ def test_moodle_names(name, student, joint, file):
 
 @given(NAMES, st.from_regex(r"[a-z][a-z0-9_.]{0,8}[a-z]", fullmatch=True), TIMES, FILES)
 def test_blackboard_names(title, student, time, file):
-    owner = read("Blackboard", f"{title}_{student}_attempt_{time:%Y-%m-%d-%H-%M-%S}_{file}", [student])
+    owner = read("Blackboard", f"{title}_{student}_attempt_{time:%Y-%m-%d-%H-%M-%S}_{file}", {student: ""})
     assert (owner.student, owner.time, owner.file) == (student, time, file)
 
 
@@ -51,6 +51,24 @@ def test_brightspace_names(name, student, time, file):
     when = f"{time:%b} {time.day}, {time.year} {time.hour % 12 or 12}{time:%M %p}"
     owner = read("Brightspace", f"{student}-2002 - {name} - {when}/{file}")
     assert (owner.student, owner.name, owner.time, owner.file) == (student, name, time, file)
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "- Mar 29, 2027 105 PM - a - b.ipynb", " - 29 maart 2027 1305/a - b.ipynb", " - 29. März 2027 13_05/a - b.ipynb",
+        " - 29 de marzo de 2027 105 p. m./a - b.ipynb", " - 29 mars 2027 13 h 05 - a - b.ipynb",
+        " - 2027-03-29 1305/a - b.ipynb", " - 2027年3月29日 下午105/a - b.ipynb", " - 29 March, 2027 105\u202fpm/a - b.ipynb",
+    ],
+)  # fmt: skip
+def test_brightspace_names_in_other_spellings(rest):
+    owner = read("Brightspace", f"133-805 - Jo-Ann Doe{rest}")
+    assert (owner.name, owner.time, owner.file) == ("Jo-Ann Doe", datetime(2027, 3, 29, 13, 5), "a - b.ipynb")
+
+
+def test_a_brightspace_date_with_two_readings_is_not_guessed():
+    with pytest.raises(Ambiguous):
+        read("Brightspace", "133-805 - Jo Doe - 03-04-2027 1305/a.ipynb")
 
 
 def test_the_latest_readable_attempt_is_taken_whole_and_the_others_are_kept(room):

@@ -29,7 +29,7 @@ SAVED = {
 
 def reading(path):
     roster = Roster(path)
-    column = grade_column(roster, LESSON, None)
+    column = grade_column(roster, LESSON, None, ["Week_2"])
     return roster.system, [(each.id, each.name) for each in roster.students], column, maximum_of(roster, column)
 
 
@@ -41,7 +41,27 @@ def test_a_resaved_sheet_reads_the_same_and_is_written_back_unchanged(tmp_path, 
     (saved := tmp_path / "saved.csv").write_bytes(SAVED[how](text))
     assert reading(saved) == reading(clean)
     assert (reading(clean)[0], len(reading(clean)[1]), reading(clean)[3]) == (name, 3, 100)
-    assert Roster(saved).table.to_bytes() == saved.read_bytes()
+    assert Roster(saved).table.saved_as(saved) == saved.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("text", "maximum"),
+    [
+        ("LastName,FirstName,ID,Node impurity (1)\nPoints Possible,,,40.00\nDoe,Jo,1,", 40),
+        ("Student,ID,Node impurity (1)\n,,Manual Posting\n,,40.00\nDoe,1,", 40),
+        ('Student,ID,Node impurity (1)\n,,"1,000.00"\nDoe,1,', 1000),
+        ("Student;ID;Node impurity (1)\n;;1.000,50\nDoe;1;", 1000.5),
+        ("Student,ID,Node impurity (1)\nDoe,1,7", None),
+        ('Username,"Node impurity [Total Pts: 1,000 Score] |2"\njo,', 1000),
+        ("Username,Node impurity [Total Pts: 1.000 Score] |2\njo,", 1000),
+        ("Username,Node impurity [Total Pts: 1\u00a0000 Score] |2\njo,", 1000),
+        ('Username,"Node impurity [Total Pts: 12,5 Score] |2"\njo,', 12.5),
+        ("Identifier,Grade,Maximum Grade\nParticipant 1,,10.000", 10),
+    ],
+)
+def test_the_maximum_however_it_is_written(tmp_path, text, maximum):
+    (tmp_path / "sheet.csv").write_text(text, encoding="utf-8")
+    assert reading(tmp_path / "sheet.csv")[3] == maximum
 
 
 def test_a_german_moodle_sheet_gets_decimal_commas(room):
@@ -58,9 +78,9 @@ def test_a_german_moodle_sheet_gets_decimal_commas(room):
     ("contents", "cause"),
     [
         (b"", "no header row"),
-        (b"PK\x03\x04", "Save it as CSV"),
+        (b"PK\x03\x04", "cannot be read as a workbook"),
         (b"Student,ID,A (1),B (2)\nx,1,,\n", "--column"),
-        (b"Student,ID,A (1)\nPoints Possible,,#REF!\n", "maximum mark as '#REF!'"),
+        (b"Student,ID,Node impurity (1)\nPoints Possible,,#REF!\n", "maximum mark as '#REF!'"),
         (b"Student,ID,A (1)\nDoe, Jane,1,5\n", "line 2"),
     ],
 )

@@ -50,8 +50,9 @@ def test_a_week_with_a_regrade(room, name):
     with zipfile.ZipFile(root / "returns" / LESSON / "week 2.zip") as returned:
         pages = {entry: returned.read(entry).decode() for entry in returned.namelist()}
     for path, student in zip(system.paths, (jane, jose), strict=True):
-        (entry,) = [entry for entry in pages if path.startswith(entry.removesuffix(f"{LESSON}-feedback.html"))]
-        assert pages[entry] == room.feedback(student) and "Well put." in pages[entry]
+        ending = f"{LESSON}-feedback.{'ipynb' if name == 'Canvas' else 'html'}"
+        (entry,) = [entry for entry in pages if path.startswith(entry.removesuffix(ending))]
+        assert "Well put." in pages[entry] and (name == "Canvas" or pages[entry] == room.feedback(student))
 
 
 def test_a_corrected_answer_changes_marks_and_says_why(room):
@@ -119,6 +120,7 @@ def test_a_markers_clash_is_shown_and_a_changed_answer_is_marked_again(room):
 
 
 def test_gradescope(room, tmp_path):
+    room.configure(gradescope_requirements=["pandas>=2"])
     room("gradescope", LESSON)
     root = tmp_path / "autograder"
     with zipfile.ZipFile(room.root / "gradescope" / f"{LESSON}.zip") as archive:
@@ -140,4 +142,7 @@ def test_gradescope(room, tmp_path):
     assert answers.exists() and sum(test["max_score"] for test in tests) == room.full()
     assert [test["name"].split(":")[0] for test in tests if test["score"] < test["max_score"]] == ["check3"]
     unreadable = results(b"%PDF")
-    assert "is a PDF" in unreadable["output"] and unreadable.keys().isdisjoint({"score", "tests"})
+    assert "is a PDF" in unreadable["output"] and unreadable["score"] == 0 and unreadable["tests"]
+    assert {test["name"].startswith("write") for test in tests if test["visibility"] == "after_published"} == {True}
+    assert not [test for test in tests if test["name"].startswith("write") and test["visibility"] == "visible"]
+    assert "pandas>=2" in (root / "source/requirements.txt").read_text().split()
