@@ -14,18 +14,18 @@ STAFF_FOLDER = stat.S_ISGID | stat.S_IRWXG
 
 @contextlib.contextmanager
 def kept_private(root: Path, paths: list[Path], shared_with_group: bool) -> Iterator[None]:
-    """Closes `paths` to all but their owner, or their group, before and after a command adds to them."""
+    """Closes `paths` to all but their owner, or the course folder's group, before and after a command adds to them."""
 
     def close() -> None:
         for path in paths:
             if shared_with_group and _mode(path) and not _mode(path) & stat.S_IWGRP:
-                _share([path, *path.rglob("*")])
+                _share([path, *path.rglob("*")], root.stat().st_gid)
             _set_mode(path, _mode(path) & ~(stat.S_IRWXO if shared_with_group else NOT_THE_OWNER))
 
     usual = os.umask(0o077)
     os.umask(usual & ~stat.S_IRWXG if shared_with_group else usual)
     try:
-        _share([root] if shared_with_group else [])
+        _share([root] if shared_with_group else [], root.stat().st_gid)
         close()
         yield
     finally:
@@ -33,9 +33,11 @@ def kept_private(root: Path, paths: list[Path], shared_with_group: bool) -> Iter
         close()
 
 
-def _share(paths: Iterable[Path]) -> None:
+def _share(paths: Iterable[Path], group: int) -> None:
     for path in paths:
         if not path.is_symlink():
+            with contextlib.suppress(OSError):
+                os.chown(path, -1, group)
             _set_mode(path, _mode(path) | (STAFF_FOLDER if path.is_dir() else stat.S_IRGRP | stat.S_IWGRP))
 
 

@@ -82,7 +82,10 @@ class Sorter:
         if len(matches) > 1:
             raise Ambiguous(f"it could be from {' or '.join(match.id for match in matches)}")
         student, before = matches[0].id if matches else student, self.filed_before.get(owner.prefix, "")
-        return before if before and letters_of(before) == letters_of(student) else folder_name(student)
+        folder = before if before and letters_of(before) == letters_of(student) else folder_name(student)
+        if matches:
+            self.record.person(folder)["logins"] = matches[0].logins
+        return folder
 
     def _named_within(self, stem: str, roster: Roster) -> list[Enrolled]:
         """For a file such as jdoe_final (2).ipynb. A short number is more likely a lesson's or a copy's than an id."""

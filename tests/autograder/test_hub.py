@@ -69,20 +69,10 @@ def test_a_week_with_an_instructor_an_assistant_and_two_students(installed):
     hub.treecourse("assistant", "feedback")
     formgrader("instructor", f"assignment/{LESSON}/release_feedback")
 
-    secrets = [
-        path
-        for folder in (hub.course, hub.base / "ada", hub.base / "exchange" / course_id / "inbound")
-        for path in folder.rglob("*")
-    ]
-    secrets = [
-        path
-        for path in secrets
-        if path.is_file() and path.suffix not in (".pyc", ".py") and logins["ben"] + "+" not in str(path)
-    ]
-    secrets += [
-        *hub.base.glob("staff/lib/*/site-packages/course_lib/exercises/*.py"),
-        *hub.course.glob("course_lib/exercises/*.py"),
-    ]
+    staffs_answers = hub.base.glob("staff/lib/*/site-packages/course_lib/exercises")
+    secrets = [path for folder in (hub.course, hub.base / "ada", *staffs_answers) for path in folder.rglob("*")]
+    # nbgrader gives what is in these folders names that cannot be guessed, so it is enough that they cannot be listed.
+    secrets += [hub.base / "exchange" / course_id / name for name in ("inbound", "feedback")]
     for role in STUDENTS:
         assignment_list(role, "fetch_feedback")
         (page,) = (hub.base / role).glob(f"{course_id}/{LESSON}/feedback/*/*.html")
