@@ -9,7 +9,7 @@ from pathlib import Path
 from course_lib.checking.calls import call
 from course_lib.checking.functions import judge_function
 from course_lib.checking.self_check import self_check
-from course_lib.exercises.authoring.catalogue import declarations
+from course_lib.exercises.authoring.bank import Bank
 from course_lib.exercises.authoring.keys import student_sheet
 from course_lib.exercises.authoring.sheets import build_sheet
 from course_lib.exercises.authoring.variants import GRADED_VARIANTS, PRACTICE_VARIANTS, draw_variants
@@ -17,6 +17,7 @@ from course_lib.exercises.authoring.variants import GRADED_VARIANTS, PRACTICE_VA
 ROOT = Path(__file__).parent.parent
 ASSIGNMENTS = sorted(folder.name for folder in (ROOT / "source").glob("[0-9]*"))
 ANSWER_KEY = {item["id"]: item for item in json.loads((ROOT / "tests/data/answer-key.json").read_bytes())}
+declarations = Bank(ROOT).of
 
 
 def declaration(assignment, exercise_id):

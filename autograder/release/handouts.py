@@ -39,7 +39,9 @@ def one_file_edition(notebook: bytes, files: Files) -> bytes:
     if first is None or not files:
         return notebook
     packed = base64.b64encode(zipped(files)).decode()
-    first["source"] = f'{UNPACKING_STARTS}\n{UNPACKING}_unpack("{packed}")\n{UNPACKING_ENDS}\n' + "".join(first["source"])
+    first["source"] = f'{UNPACKING_STARTS}\n{UNPACKING}_unpack("{packed}")\n{UNPACKING_ENDS}\n' + "".join(
+        first["source"]
+    )
     first["metadata"] |= {"jupyter": {"source_hidden": True}, "cellView": "form"}
     first["metadata"].get("nbgrader", {}).pop("checksum", None)  # or Validate would call the cell changed
     return json.dumps(edition, indent=1).encode()

@@ -60,7 +60,9 @@ def _near_marker(line: str, markers: list[str]) -> str:
     for marker in markers:
         verb, _, noun = marker.upper().partition(" ")
         same_verb = _likeness(first, verb) > 0.7 or (first, verb) in (("START", "BEGIN"), ("STOP", "END"))
-        if (same_verb and _likeness("".join(rest), noun.replace(" ", "")) > 0.75) or first == verb + noun.replace(" ", ""):
+        if (same_verb and _likeness("".join(rest), noun.replace(" ", "")) > 0.75) or first == verb + noun.replace(
+            " ", ""
+        ):
             return marker
     return ""
 

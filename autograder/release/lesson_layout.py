@@ -106,7 +106,10 @@ def _question_cells(sheet: Sheet, data_name: str | None, points: float) -> list[
         comment = textwrap.wrap(f"In code they are: {fields}", 90, initial_indent="# ", subsequent_indent="# ")
         lines[1:] = [*comment, f'{data_name} = lesson.ask("{sheet["id"]}")']
     source = "\n".join(lines)
-    return [_locked(v4.new_markdown_cell(heading), sheet, "title"), _locked(v4.new_code_cell(source), sheet, "question")]
+    return [
+        _locked(v4.new_markdown_cell(heading), sheet, "title"),
+        _locked(v4.new_code_cell(source), sheet, "question"),
+    ]
 
 
 def _locked(cell: NotebookNode, sheet: Sheet, suffix: str) -> NotebookNode:

@@ -28,7 +28,9 @@ def graded_numbers(course: Course, assignment: str) -> Numbers:
         others = [course.store.read("numbers", name) for name in names]
         for exercise in new:
             avoid = practised | _texts(other.get(exercise.id, []) for other in others)
-            numbers[exercise.id] = draw_variants(exercise, f"{course.store.seed()}/{assignment}", GRADED_VARIANTS, avoid)
+            numbers[exercise.id] = draw_variants(
+                exercise, f"{course.store.seed()}/{assignment}", GRADED_VARIANTS, avoid
+            )
     return numbers
 
 

@@ -43,7 +43,9 @@ def read_master(path: Path) -> NotebookNode:
     return notebook
 
 
-def student_copy(course: Course, assignment: str, path: Path, notebook: NotebookNode, sheets: dict[str, Sheet]) -> StudentCopy:
+def student_copy(
+    course: Course, assignment: str, path: Path, notebook: NotebookNode, sheets: dict[str, Sheet]
+) -> StudentCopy:
     markers = markers_of(course)
     refuse_leaks(course, assignment, marker_alarms(notebook, markers))
     layout = lay_out(notebook, sheets) if sheets else Layout()

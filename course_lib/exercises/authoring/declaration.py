@@ -1,7 +1,9 @@
 """The one declaration of an exercise, which self-check, grading, feedback and practice all read."""
 
+import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from random import Random
 from typing import Any, TypeGuard
 
@@ -54,6 +56,8 @@ class Exercise:
     solution: Text
     data: dict[str, Any] = field(default_factory=dict)
     draw: Callable[[Random], dict[str, Any] | None] | None = None  # None from it means "draw again"
+    topic: str = ""
+    minutes: int = 3
 
 
 class Case:
@@ -83,6 +87,8 @@ class FunctionExercise:
     tools: Sequence[str] = ()  # what a from-scratch answer may still call from course_lib.toolkit
     seconds: float = 5  # for each call, when grading
     show_expected: bool = True  # whether a failed example shows what the reference returned
+    topic: str = ""
+    minutes: int = 10
 
 
 Declaration = Exercise | FunctionExercise
@@ -98,3 +104,21 @@ def written(text: Text, given: Given) -> str:
 
 class DeclarationError(Exception):
     """A fault in an exercise's declaration. The message names the exercise."""
+
+
+def explained(error: Exception, exercise: str = "", given: Given | None = None, otherwise: str = "") -> str:
+    """The author's own file and line, the exercise, the data and the fault."""
+    if isinstance(error, DeclarationError):
+        return str(error)
+    lines = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+    lines += [(error.filename or "", error.lineno)] if isinstance(error, SyntaxError) else []
+    theirs = [
+        f"{file}, line {line}" + (f", exercise {exercise}" if exercise else "")
+        for file, line in lines
+        if "course_lib" in Path(file).parts
+        and "exercises" in Path(file).parts
+        and Path(file).parent.name != "authoring"
+    ]
+    where = theirs[-1] if theirs else otherwise or f"exercise {exercise}"
+    data = f", on the data {str(vars(given))[:300]}" if given and vars(given) else ""
+    return f"{where}{data}: {type(error).__name__}: {error}"

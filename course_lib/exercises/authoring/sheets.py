@@ -1,5 +1,6 @@
 """Working a declaration out into a sheet: every question, answer and mistaken value, as plain data."""
 
+import ast
 import inspect
 import textwrap
 from collections.abc import Callable
@@ -105,22 +106,32 @@ def _case(exercise: FunctionExercise, case: Case, show_expected: bool) -> CaseSh
 def code_binding(target: str, function: Callable[..., Any]) -> str:
     """A notebook cell that sets `target` to `function`, with the source of the course's helpers that it calls."""
     functions = [inspect.unwrap(function)]
-    imports: dict[str, None] = {}
+    lines: dict[str, None] = {}
     for each in functions:
-        codes = [each.__code__]
-        for code in codes:
-            codes += [constant for constant in code.co_consts if inspect.iscode(constant)]
-        for name in dict.fromkeys(name for code in codes for name in code.co_names if name in each.__globals__):
-            value = each.__globals__[name]
+        for name, value in _names_used_by(each).items():
             module = getattr(value, "__module__", "")
             if inspect.ismodule(value):
-                imports[f"import {value.__name__} as {name}"] = None
+                lines[f"import {value.__name__} as {name}"] = None
             elif inspect.isfunction(value) and module.startswith(("course_lib.exercises", "course_lib.reference")):
                 functions += [value] if value not in functions else []
             elif hasattr(value, "__name__"):
-                imports[f"from {module} import {value.__name__} as {name}"] = None
+                lines[f"from {module} import {value.__name__} as {name}"] = None
             elif isinstance(value, int | float | str):
-                imports[f"{name} = {value!r}"] = None
-    sources = [textwrap.dedent(inspect.getsource(each)) for each in reversed(functions)]
-    body = textwrap.indent("\n".join([*imports, *sources, f"return {function.__name__}"]), "    ")
+                lines[f"{name} = {value!r}"] = None
+    sources = [_source_of(each) for each in reversed(functions)]
+    body = textwrap.indent("\n".join([*lines, *sources, f"return {function.__name__}"]), "    ")
     return f"from __future__ import annotations\ndef my_attempt():\n{body}\n{target} = my_attempt()"
+
+
+def _names_used_by(function: Any) -> dict[str, Any]:
+    codes = [function.__code__]
+    for code in codes:
+        codes += [constant for constant in code.co_consts if inspect.iscode(constant)]
+    names = (name for code in codes for name in code.co_names if name in function.__globals__)
+    return {name: function.__globals__[name] for name in names} | dict(inspect.getclosurevars(function).nonlocals)
+
+
+def _source_of(function: Callable[..., Any]) -> str:
+    """Without its decorators."""
+    source = textwrap.dedent(inspect.getsource(function))
+    return "".join(source.splitlines(keepends=True)[ast.parse(source).body[0].lineno - 1 :])

@@ -12,9 +12,8 @@ from course_lib.checking.self_check import self_check
 from course_lib.checking.sheet import given_from
 from course_lib.checking.verdict import Outcome
 from course_lib.exercises.authoring import Exercise, FunctionExercise, final
-from course_lib.exercises.authoring.catalogue import declarations
 from course_lib.exercises.authoring.variants import all_right, mistaken_values
-from tests.lessons import ASSIGNMENTS, check_part, grade_function, key_sheet_of, sheet_of
+from tests.lessons import ASSIGNMENTS, check_part, declarations, grade_function, key_sheet_of, sheet_of
 
 
 def every(kind):

@@ -1,0 +1,1 @@
+"""Three exercises without marks, on which to learn how questions, checks and hints work."""
