@@ -9,9 +9,9 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from autograder.blueprint import Blueprint
-from autograder.course import Course
-from autograder.filling import filled_notebook, notebook_cell
+from autograder.course.blueprint import Blueprint
+from autograder.course.folder import Course
+from autograder.rebuild.filling import filled_notebook, notebook_cell
 from benchmarks.setting import released_course, timed
 
 # Run in the lesson's own kernel, after its last cell.

@@ -4,7 +4,7 @@ import shutil
 
 import click
 
-from autograder.files import write_file
+from autograder.basics.files import write_file
 from benchmarks.setting import Timing, class_work, released_course, timed, write_canvas_download
 
 LESSON = "02-node-impurity"

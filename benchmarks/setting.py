@@ -16,11 +16,11 @@ from random import Random
 
 import psutil
 
-from autograder.blueprint import Blueprint
-from autograder.course import Course
+from autograder.course.blueprint import Blueprint
+from autograder.course.folder import Course
 from autograder.release.releasing import release
-from autograder.simulate import simulated_work
-from autograder.starting import init
+from autograder.simulate.work import simulated_work
+from autograder.start.courses import init
 
 SCRIPTS = Path(sysconfig.get_path("scripts"))
 

@@ -5,11 +5,11 @@ import sys
 import sysconfig
 
 import pytest
+from course_lib.exercises.authoring.catalogue import prefer_course
 from filelock import FileLock
 from hypothesis import settings
 
 import course_lib.exercises
-from course_lib.exercises.authoring.catalogue import prefer_course
 from tests.courses import LESSON, Classroom, treecourse
 from tests.lessons import ROOT
 

@@ -1,46 +1,56 @@
 """The `treecourse` command. Each command imports what it needs when it runs, so that --help is instant."""
 
 import io
-import os
 import sys
 from typing import Any
 
 import click
 
+from autograder.basics.errors import CourseError
 from autograder.cli import getting_started, teaching, with_lms
-from autograder.errors import CourseError
+
+TASKS = {
+    "Start": [getting_started.demo, getting_started.learn, getting_started.init, getting_started.upgrade],
+    "Hand out": [teaching.release, teaching.simulate, with_lms.due, with_lms.extend, with_lms.gradescope],
+    "Mark": [with_lms.collect, teaching.grade, teaching.marking],
+    "Give back": [teaching.feedback, teaching.report, with_lms.export],
+}
 
 
 class Program(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)  # in the order of use
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for task, commands in TASKS.items():
+            with formatter.section(task):
+                formatter.write_dl([(f"{each.name:10}", each.get_short_help_str(80)) for each in commands])
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def main(self, *args: Any, **options: Any) -> Any:
         try:
-            return super().invoke(ctx)
-        except BrokenPipeError:
-            raise
+            return super().main(*args, **options)
         except (CourseError, OSError) as error:
-            raise click.ClickException(str(error)) from error
+            click.ClickException(str(error)).show()
+            raise SystemExit(1) from error
 
 
+VERSION = click.Option(
+    ["--version"],
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=getting_started.show_version,
+    help="Show the installed version and, in a course, that of its lessons.",
+)
 main = Program(
     "treecourse",
     help="An auto-graded course on decision trees. Run these inside a course folder; `demo`, `learn` and `init` "
     "work anywhere. Without an ASSIGNMENT, a command acts on all of them.",
     context_settings={"help_option_names": ["-h", "--help"]},
-    commands=[
-        getting_started.demo, getting_started.learn, getting_started.init, teaching.release, teaching.simulate,
-        with_lms.due, with_lms.extend, with_lms.collect, teaching.grade, teaching.marking, teaching.feedback,
-        teaching.report, with_lms.export, with_lms.gradescope,
-    ],
-)  # fmt: skip
+    commands=[command for commands in TASKS.values() for command in commands],
+    params=[VERSION],
+)
 
 
 def start() -> None:
-    if sys.getfilesystemencoding() != "utf-8":  # so that an accent in a name means the same in every locale
-        os.execve(sys.executable, [sys.executable, "-Xutf8", *sys.orig_argv[1:]], os.environ | {"PYTHONUTF8": "1"})
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(errors="backslashreplace")  # a terminal may lack a letter of someone's name
     main()

@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING
 
 import click
 
-from autograder.errors import CourseError
+from autograder.basics.errors import CourseError
 
 if TYPE_CHECKING:
-    from autograder.course import Course
-    from autograder.outcome import Summary
+    from autograder.basics.summary import Summary
+    from autograder.course.folder import Course
 
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def this_course() -> "Course":
-    from autograder.course import Course
+    from autograder.course.folder import Course
 
     return Course.at(Path.cwd())
 
@@ -38,12 +38,12 @@ def handed_in(course: "Course", assignment: str | None) -> list[str]:
     return names
 
 
-def for_each(assignments: Iterable[str], step: Callable[[str], "Summary"]) -> None:
+def for_each(assignments: Iterable[str], action: Callable[[str], "Summary"]) -> None:
     """A fault in one assignment does not stop the others."""
     failed = False
     for assignment in assignments:
         try:
-            failed |= not tell(step(assignment))
+            failed |= not tell(action(assignment))
         except CourseError as error:
             click.echo(f"Error: {error}", err=True)
             failed = True

@@ -1,4 +1,4 @@
-"""Commands that work outside a course folder."""
+"""Commands that make a course or a learner's copy, and keep it up to date."""
 
 import contextlib
 import itertools
@@ -9,9 +9,8 @@ from pathlib import Path
 
 import click
 
-from autograder.cli.common import CORES, finish
+from autograder.cli.common import CORES, finish, this_course
 
-CORE_LESSONS = ("01-tree-structure", "02-node-impurity")
 EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -28,8 +27,9 @@ def demo(assignments: tuple[str, ...], students: int) -> None:
     from autograder.pages.feedback import write_feedback
     from autograder.pages.report import write_report
     from autograder.release.releasing import release
-    from autograder.simulate import simulate
-    from autograder.starting import init
+    from autograder.simulate.students import simulate
+    from autograder.start.courses import init
+    from course_lib.exercises import CORE_LESSONS
 
     folders = (Path("tree-course-demo" + (f"-{number}" if number > 1 else "")) for number in itertools.count(1))
     course = init(next(folder for folder in folders if not folder.exists()))
@@ -52,14 +52,21 @@ def demo(assignments: tuple[str, ...], students: int) -> None:
 def learn(folder: Path, no_lab: bool, lab_options: tuple[str, ...]) -> None:
     """Open JupyterLab on your own copy of the lessons, with worked solutions on request.
 
-    A lesson that you already have is never touched. Other options, such as --port, go to JupyterLab.
+    A lesson with your work in it is never touched: a newer one is put in offered/.
+    Other options, such as --port, go to JupyterLab.
     """
-    from autograder.starting import FIRST_LESSON, copy_lessons
+    from autograder.start.learning import RECORD, copy_lessons
+    from course_lib.exercises import FIRST_LESSON
 
-    if folder == Path("my-lessons") and Path(FIRST_LESSON).is_dir() and Path.cwd().name == folder.name:
-        folder = Path()  # already inside the copy
-    added = copy_lessons(folder.resolve())
-    click.echo(f"Your lessons are in {folder.resolve()} ({len(added)} added).")
+    here = [Path.cwd(), *Path.cwd().parents]
+    copies = (
+        each
+        for each in here
+        if (each / RECORD).exists() or (each.name == folder.name and (each / FIRST_LESSON).is_dir())
+    )
+    if folder == Path("my-lessons"):  # we may be inside it already
+        folder = next(copies, folder)
+    finish(copy_lessons(folder.resolve()))
     if not no_lab:
         start = f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}/{FIRST_LESSON}.ipynb"
         as_root = ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
@@ -76,9 +83,40 @@ def learn(folder: Path, no_lab: bool, lab_options: tuple[str, ...]) -> None:
 @click.option("--from", "like", metavar="COURSE", type=EXISTING_FOLDER, help="Take its content and settings.")
 def init(folder: Path, like: Path | None) -> None:
     """Lay out a course in DIR: the masters, their exercises, the settings and a fresh secret seed."""
-    from autograder.starting import init
+    from autograder.start.courses import init
 
     course = init(folder, like)
     click.echo(f"{course.root} is ready, with the course id {course.directory.course_id}.")
     click.echo("Back up the whole folder: git leaves out its secret seed and its marks.")
     click.echo("Next, in that folder: treecourse release")
+
+
+@click.command(short_help="Bring the course's lessons up to date.")
+def upgrade() -> None:
+    """Take the installed version's masters and exercises, after a backup.
+
+    What you have edited or added stays, and so does whatever would change the marks of an assignment that has been
+    handed out. The new versions of those go into offered/.
+    """
+    from autograder.start.upgrading import upgrade
+
+    finish(upgrade(this_course()))
+
+
+def show_version(context: click.Context, _: click.Parameter, is_wanted: bool) -> None:
+    if not is_wanted:
+        return
+    import autograder
+    from autograder.basics.files import digest
+    from autograder.course.folder import course_root
+    from autograder.course.store import CHECKOUT, Store
+    from autograder.score.job import grader_digest
+    from autograder.start.content import Origin, shipped_content
+
+    shipped = Origin.now(shipped_content())
+    click.echo(f"treecourse {autograder.__version__} ({digest({}, grader_digest(), str(shipped))[:8]})")
+    if (root := course_root(Path.cwd())) and root != CHECKOUT:
+        origin = Origin.of(Store(root))
+        advice = "" if origin.files == shipped.files else f". Those installed are {shipped}: see treecourse upgrade"
+        click.echo(f"This course's lessons are from {origin}{advice}")
+    context.exit()

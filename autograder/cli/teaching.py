@@ -17,8 +17,8 @@ def release(assignment: str | None) -> None:
     A master is refused if a model answer fails, a blank would earn a point, or a solution would reach students.
     The last release then stays in place. Releasing again keeps everybody's numbers, marks and comments.
     """
-    from autograder.outcome import Summary
-    from autograder.privacy import open_installation
+    from autograder.basics.summary import Summary
+    from autograder.course.privacy import open_installation
     from autograder.release.releasing import release
 
     course = this_course()
@@ -32,7 +32,7 @@ def release(assignment: str | None) -> None:
 @click.option("--seed", default=0, show_default=True, help="The same seed gives the same class.")
 def simulate(assignment: str, students: int, seed: int) -> None:
     """Hand in right, mistaken, unfinished and damaged work. It is never mixed with real submissions."""
-    from autograder.simulate import simulate
+    from autograder.simulate.students import simulate
 
     finish(simulate(*course_and_assignment(assignment), students, seed))
 
@@ -64,7 +64,7 @@ def marking(assignment: str, sheets: tuple[Path, ...], overwrite: bool) -> None:
 
     A mark that differs from one already given is shown, and not taken.
     """
-    from autograder.marking import send_out, take_back
+    from autograder.pages.marking import send_out, take_back
 
     course, name = course_and_assignment(assignment)
     finish(take_back(course, name, list(sheets), overwrite) if sheets else send_out(course, name))

@@ -12,7 +12,7 @@ from autograder.cli.common import EXISTING_FILE, course_and_assignment, finish
 @click.argument("when", required=False)
 def due(assignment: str, when: str | None) -> None:
     """Set the due date to WHEN, such as "2027-03-04 17:00", in the course's time zone. "none" removes it."""
-    from autograder.deadline_changes import set_due_date
+    from autograder.lms.due_dates import set_due_date
 
     finish(set_due_date(*course_and_assignment(assignment), when))
 
@@ -27,7 +27,7 @@ def extend(assignment: str, student: str, days: float | None, until: str | None,
     """Give STUDENT (an id, a login or a full name) more time, before or after they hand in."""
     if (days is None) == (until is None):
         raise click.UsageError("Give either --days or --until.")
-    from autograder.deadline_changes import give_extension
+    from autograder.lms.due_dates import give_extension
 
     finish(give_extension(*course_and_assignment(assignment), student, days, until, unlisted))
 
@@ -60,11 +60,11 @@ def export(assignment: str, output: Path, sheet: Path | None, column: str | None
 
     Work that is not submitted or not yet marked is never written as a zero. A SHEET is a .csv or an .xlsx file.
     """
-    from autograder.lms.exporting import export_table, fill_sheet
+    from autograder.lms.exporting import export_table, fill_table
 
     course, name = course_and_assignment(assignment)
     finish(
-        fill_sheet(course, name, sheet, output, column, unmarked_as_zero)
+        fill_table(course, name, sheet, output, column, unmarked_as_zero)
         if sheet
         else export_table(course, name, output)
     )

@@ -9,12 +9,12 @@ from datetime import datetime
 from nbgrader.utils import parse_utc
 from sqlalchemy.orm import Session
 
-from autograder.blueprint import Blueprint
-from autograder.course import Course
-from autograder.errors import Unusable
-from autograder.files import Files, digest, is_out_of_space, replace_folder, write_file
+from autograder.basics.errors import Unusable
+from autograder.basics.files import Files, decoded, digest, is_out_of_space, replace_folder, write_file
+from autograder.basics.summary import Summary, progress
+from autograder.course.blueprint import Blueprint
+from autograder.course.folder import Course
 from autograder.grade.changes import describe_change
-from autograder.grade.job import grader_digest, job_for, rules_digest
 from autograder.grade.whose import names_to_look_at
 from autograder.grade.workers import Workers, cluster_workers, local_workers
 from autograder.gradebook.backups import back_up_today
@@ -22,10 +22,10 @@ from autograder.gradebook.connection import opened
 from autograder.gradebook.deadlines import apply_extensions
 from autograder.gradebook.lateness import record_penalties
 from autograder.gradebook.recording import Recorder, are_ours
-from autograder.outcome import Summary, progress
+from autograder.gradebook.simulated import simulated_students
+from autograder.score.job import grader_digest, job_for, rules_digest
 from autograder.score.results import remarks_on_marks
 from autograder.score.submission import Graded, Job
-from autograder.simulate import simulated_students
 
 # Formgrader serves these files to the instructor's browser, so a student's pages and scripts are left out.
 PICTURES = (".png", ".jpg", ".jpeg", ".gif")
@@ -178,7 +178,7 @@ class _Run:
             summary.lines.append(f"The grader has been upgraded, so {self.upgraded} were graded again.")
         if self.changes:
             path = self.course.root / "reports" / f"{self.assignment}-changes.txt"
-            write_file(path, "\n".join([*sorted(self.changes), ""]).encode(errors="replace"))
+            write_file(path, "\n".join([*sorted(self.changes), ""]).encode())
             summary.lines += [
                 f"Automatic marks changed for {len(self.changes)} (kept in {path}):",
                 *sorted(self.changes),
@@ -187,7 +187,7 @@ class _Run:
 
 
 def _timestamp(files: Files) -> datetime | None:
-    text = files.get("timestamp.txt", b"").decode(errors="replace").strip()
+    text = decoded(files.get("timestamp.txt", b""))[0].strip()
     try:
         return parse_utc(text) if text else None
     except (ValueError, OverflowError):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from autograder.course import Course
+from autograder.course.folder import Course
 from autograder.gradebook.people import Known, people_of
 from autograder.gradebook.tables import RESULTS
 from course_lib.checking.sheet import tidy_name

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from dataclasses import dataclass
 
-from autograder.errors import CourseError, GraderFault, Unusable
-from autograder.files import Files, is_out_of_space
+from autograder.basics.errors import CourseError, GraderFault, Unusable
+from autograder.basics.files import Files, is_out_of_space
 from autograder.run.sandbox import Sandbox
 from autograder.score.submission import Graded, Job, grade_files
 
@@ -26,7 +26,9 @@ class Workers:
 def grade_here(run: str, job: Job, student: str, files: Files) -> Graded | Unusable:
     give_up = time.monotonic() + job.limits.submission_seconds
     try:
-        return grade_files(job, student, files, lambda beside, steps: _sandbox(run, job).run(beside, steps, give_up))
+        return grade_files(
+            job, student, files, lambda beside, requests: _sandbox(run, job).run(beside, requests, give_up)
+        )
     except Unusable as problem:
         return problem
     except CourseError:

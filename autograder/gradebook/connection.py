@@ -9,8 +9,8 @@ from sqlalchemy import Connection, create_engine, inspect
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
-from autograder.course import Course
-from autograder.errors import CourseError
+from autograder.basics.errors import CourseError
+from autograder.course.folder import Course
 from autograder.gradebook.backups import newest_backup
 from autograder.gradebook.tables import OURS
 

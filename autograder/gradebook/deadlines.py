@@ -7,12 +7,12 @@ from dateutil import parser
 from sqlalchemy import delete, insert, select, update
 from sqlalchemy.orm import Session
 
-from autograder.course import Course
-from autograder.errors import CourseError
+from autograder.basics.errors import CourseError
+from autograder.course.collected import Collected
+from autograder.course.folder import Course
 from autograder.gradebook.people import Known, called, people_of
 from autograder.gradebook.structure import find_assignment
 from autograder.gradebook.tables import SUBMISSIONS, WAITING_EXTENSIONS
-from autograder.lms.record import Collected
 
 
 def to_utc(course: Course, moment: datetime) -> datetime:

@@ -9,7 +9,7 @@ from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import case, func, select, update
 from sqlalchemy.orm import Session
 
-from autograder.course import Course
+from autograder.course.folder import Course
 from autograder.gradebook.tables import GRADES, NOTEBOOKS, SUBMISSIONS
 
 DAY = 24 * 60 * 60

@@ -9,17 +9,17 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from autograder.blueprint import Blueprint
-from autograder.course import Course
-from autograder.errors import Unusable
-from autograder.files import digest
-from autograder.grade.job import job_for, rules_digest
+from autograder.basics.errors import Unusable
+from autograder.basics.files import digest
+from autograder.course.blueprint import Blueprint
+from autograder.course.collected import Collected
+from autograder.course.folder import Course
 from autograder.gradebook.lateness import Late, late_work
 from autograder.gradebook.recording import Recorder, are_ours
+from autograder.gradebook.simulated import SIMULATED, real_or_simulated
 from autograder.gradebook.tables import COMMENTS, STUDENTS, SUBMISSIONS
-from autograder.lms.record import Collected
+from autograder.score.job import job_for, rules_digest
 from autograder.score.results import Result
-from autograder.simulate import SIMULATED, real_or_simulated
 
 NOT_OURS = "its marks in the gradebook were not given by Tree Course's grader: run treecourse grade"
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from autograder.course import Course
+from autograder.basics.spelling import id_key, in_ascii, name_key, unpadded, words_of
+from autograder.course.collected import Collected
+from autograder.course.folder import Course
+from autograder.gradebook.simulated import SIMULATED
 from autograder.gradebook.tables import STUDENTS
-from autograder.lms.record import Collected
-from autograder.lms.spelling import id_key, in_ascii, name_key, unpadded, words_of
-from autograder.simulate import SIMULATED
 from course_lib.checking.sheet import tidy_name
 
 

@@ -8,13 +8,13 @@ from nbgrader import api
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
-from autograder.blueprint import Blueprint, Slot
-from autograder.course import Course
-from autograder.errors import CourseError
+from autograder.basics.errors import CourseError
+from autograder.course.blueprint import Blueprint, Slot
+from autograder.course.folder import Course
 from autograder.gradebook.backups import back_up, newest_backup
 from autograder.gradebook.connection import course_id
 from autograder.gradebook.tables import GRADES
-from autograder.score.autograded import KERNEL
+from autograder.rebuild.filling import KERNEL
 
 Cells = dict[tuple[type, str], dict[str, Any]]  # (table, grade id) -> columns
 

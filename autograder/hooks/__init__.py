@@ -1,17 +1,12 @@
 """What a course's nbgrader_config.py calls, so that nbgrader's commands and Formgrader give our marks."""
 
-import json
 import sys
 from pathlib import Path
 
 from traitlets.config import Config
 
-from autograder.errors import CourseError
-from autograder.files import write_file
-from autograder.site_config import site_config
-
-TAKEOVER = "autograder.hooks.converters.Takeover"
-CONVERTERS = ("GenerateAssignment", "Autograde", "GenerateFeedback")
+from autograder.course.fail_closed import CONVERTERS, TAKEOVER
+from autograder.course.site_config import site_config
 
 
 def configure(c: Config, root: Path) -> None:
@@ -33,18 +28,3 @@ def configure(c: Config, root: Path) -> None:
         from autograder.hooks.formgrader import show_totals_after_penalties
 
         show_totals_after_penalties()
-
-
-def fail_closed(root: Path) -> None:
-    """nbgrader carries on as stock when nbgrader_config.py fails to load, but it still reads the JSON file beside it.
-
-    That names our exporter. Without this package it cannot be imported, and with it, it refuses a broken course.
-    """
-    path = root / "nbgrader_config.json"
-    try:
-        held = json.loads(path.read_bytes()) if path.exists() else {}
-    except ValueError as error:
-        raise CourseError(f"{path} is not valid JSON: {error}") from error
-    wanted = held | {name: held.get(name, {}) | {"exporter_class": TAKEOVER} for name in CONVERTERS}
-    if wanted != held:
-        write_file(path, json.dumps(wanted, indent=2).encode() + b"\n")

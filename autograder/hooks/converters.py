@@ -1,4 +1,4 @@
-"""Routing nbgrader's converters, and so Formgrader's buttons, through the same steps as `treecourse`.
+"""Routing nbgrader's converters, and so Formgrader's buttons, through the same code as `treecourse`.
 
 A converter builds its exporter just before it starts work. Ours takes that moment to replace the work,
 because nbgrader would otherwise delete the last release, or record a zero, before reading any notebook.
@@ -11,10 +11,10 @@ from typing import Any
 from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import Autograde, GenerateAssignment, NbGraderException
 
-from autograder.course import Course
-from autograder.errors import CourseError
-from autograder.outcome import Summary
-from autograder.privacy import open_installation
+from autograder.basics.errors import CourseError
+from autograder.basics.summary import Summary
+from autograder.course.folder import Course
+from autograder.course.privacy import open_installation
 
 
 class Takeover(NotebookExporter):
@@ -46,7 +46,7 @@ def _convert(converter: Any) -> None:
     try:
         course = Course(converter.coursedir, converter.config)
         for assignment in course.assignments(converter.coursedir.assignment_id):
-            summary = _step_for(converter, course)(assignment)
+            summary = _action_for(converter, course)(assignment)
             for log, lines in ((converter.log.info, summary.lines), (converter.log.warning, summary.notices)):
                 for line in lines:
                     log("%s", line)
@@ -61,7 +61,7 @@ def _convert(converter: Any) -> None:
         raise NbGraderException("\n".join(problems))
 
 
-def _step_for(converter: Any, course: Course) -> Callable[[str], Summary]:
+def _action_for(converter: Any, course: Course) -> Callable[[str], Summary]:
     from autograder.grade.coordinator import grade
     from autograder.pages.feedback import write_feedback
     from autograder.release.releasing import release

@@ -3,13 +3,13 @@
 from nbgrader.exchange import default
 from nbgrader.utils import temp_attrs
 
-from autograder.blueprint import Blueprint
-from autograder.course import Course
-from autograder.errors import CourseError
+from autograder.basics.errors import CourseError
+from autograder.course.blueprint import Blueprint
+from autograder.course.folder import Course
 from autograder.gradebook.connection import opened
 from autograder.gradebook.marks import standings
+from autograder.gradebook.simulated import remove_simulated, simulated_students
 from autograder.rebuild.finding import EXCHANGE_FILES
-from autograder.simulate import remove_simulated, simulated_students
 
 
 class Collect(default.ExchangeCollect):
@@ -40,7 +40,7 @@ class ReleaseFeedback(default.ExchangeReleaseFeedback):
             super().copy_files()
 
     def _held_back(self, course: Course, assignment: str) -> dict[str, list[str]]:
-        folders = {s: course.folder("feedback", assignment, s) for s in course.students(assignment, step="feedback")}
+        folders = {s: course.folder("feedback", assignment, s) for s in course.students(assignment, stage="feedback")}
         elsewhere = [s for s, folder in folders.items() if not all((folder / name).exists() for name in EXCHANGE_FILES)]
         stale = []
         if course.store.has("blueprints", assignment):

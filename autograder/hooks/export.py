@@ -8,9 +8,9 @@ from nbgrader import api
 from nbgrader.plugins import ExportPlugin
 from sqlalchemy.orm import Session
 
-from autograder.blueprint import Blueprint
-from autograder.course import Course
-from autograder.errors import CourseError
+from autograder.basics.errors import CourseError
+from autograder.course.blueprint import Blueprint
+from autograder.course.folder import Course
 from autograder.gradebook.connection import opened
 from autograder.gradebook.marks import NOT_OURS, Status, standings
 from autograder.lms.outputs import write_export

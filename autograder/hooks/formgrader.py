@@ -40,7 +40,7 @@ def _after_penalties(method: Callable[..., Any], scope: Callable[..., tuple[str,
 
 
 def _penalties(api: NbGraderAPI) -> dict[tuple[str, ...], float]:
-    from autograder.course import Course
+    from autograder.course.folder import Course
     from autograder.gradebook.connection import looked_at
     from autograder.gradebook.lateness import late_work
 

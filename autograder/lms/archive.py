@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
-from autograder.course import MAX_FOLDER_DEPTH, check_size
-from autograder.errors import CourseError, Unusable
-from autograder.files import Files
+from autograder.basics.errors import CourseError, Unusable
+from autograder.basics.files import Files, name_from_disk
+from autograder.course.folder import MAX_FOLDER_DEPTH, check_size
 
 MAX_DOWNLOAD_BYTES = 50 * 2**30
 MAX_DOWNLOAD_FILES = 500_000
@@ -54,7 +54,10 @@ def _list_folder(folder: Path) -> list[Entry]:
     paths = [Path(parent, name) for parent, _, names in os.walk(folder) for name in names]
     files = [path for path in sorted(paths) if not path.is_symlink() and path.is_file()]
     facts = zip(files, map(os.stat, files), strict=True)
-    return [Entry(_checked(p.relative_to(folder).as_posix()), s.st_size, p.read_bytes, s.st_mtime) for p, s in facts]
+    return [
+        Entry(_checked(name_from_disk(p.relative_to(folder).as_posix())), s.st_size, p.read_bytes, s.st_mtime)
+        for p, s in facts
+    ]
 
 
 def _list_zip(archive: zipfile.ZipFile) -> list[Entry]:

@@ -6,20 +6,21 @@ from pathlib import Path
 from nbgrader import api
 from sqlalchemy.orm import Session
 
-from autograder.blueprint import Blueprint
-from autograder.course import Course
-from autograder.errors import CourseError
+from autograder.basics.errors import CourseError
+from autograder.basics.files import name_from_disk
+from autograder.basics.spelling import could_be_one_name, folder_name
+from autograder.basics.summary import Summary, progress
+from autograder.course.blueprint import Blueprint
+from autograder.course.collected import Collected
+from autograder.course.folder import Course
 from autograder.gradebook.connection import opened
+from autograder.gradebook.simulated import remove_simulated
 from autograder.lms.archive import list_download
 from autograder.lms.filing import Filer
 from autograder.lms.matching import match_students
-from autograder.lms.record import Collected
 from autograder.lms.roster import BLACKBOARD, BRIGHTSPACE, CANVAS, PLAIN, Roster
 from autograder.lms.sorting import Sorter
-from autograder.lms.spelling import could_be_one_name, folder_name
-from autograder.outcome import Summary, progress
 from autograder.score.autograded import defused
-from autograder.simulate import remove_simulated
 
 
 def collect(
@@ -40,7 +41,7 @@ def collect(
         filed = sum(filer.file(student, attempts[student]) for student in progress(sorted(attempts), "Collecting"))
         if roster:
             _match_roster(roster, record, attempts, summary)
-        record.download = download.resolve().name
+        record.download = name_from_disk(download.resolve().name)
         record.save(course, assignment)
         _name_students(db, record)
 

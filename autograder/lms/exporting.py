@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.blueprint import Blueprint
-from autograder.course import Course
-from autograder.errors import CourseError
+from autograder.basics.errors import CourseError
+from autograder.basics.summary import Summary
+from autograder.course.blueprint import Blueprint
+from autograder.course.collected import Collected, new_person
+from autograder.course.folder import Course
 from autograder.gradebook.connection import opened
 from autograder.gradebook.marks import Standing, Status, standings
 from autograder.lms.grade_column import grade_column, maximum_of
 from autograder.lms.matching import match_students
 from autograder.lms.outputs import write_export
-from autograder.lms.record import Collected, new_person
 from autograder.lms.roster import BLACKBOARD, MOODLE, Enrolled, Roster
 from autograder.lms.tables import Table, mark_text, new_table, read_mark
-from autograder.outcome import Summary
 
 HEADINGS = ["student", "name", "status", "total", "out of", "late penalty"]
 MOODLE_WARNING = (
@@ -48,12 +48,12 @@ class _Total:
     held_back: str  # why it is not to be written
 
 
-def fill_sheet(
-    course: Course, assignment: str, sheet: Path, output: Path, column_name: str | None, unmarked_as_zero: bool
+def fill_table(
+    course: Course, assignment: str, downloaded: Path, output: Path, column_name: str | None, unmarked_as_zero: bool
 ) -> Summary:
-    if output.exists() and output.samefile(sheet):
+    if output.exists() and output.samefile(downloaded):
         raise CourseError("--output must not be the sheet itself, so that you keep what you downloaded.")
-    blueprint, roster = Blueprint.load(course.store, assignment), Roster(sheet)
+    blueprint, roster = Blueprint.load(course.store, assignment), Roster(downloaded)
     collected, table = Collected.load(course, assignment), roster.table
     column = grade_column(roster, assignment, column_name, _titles_in_download(collected))
     maximum = maximum_of(roster, column)

@@ -2,17 +2,17 @@
 
 import re
 
-from autograder.blueprint import Blueprint
-from autograder.course import Course
-from autograder.errors import Unusable
-from autograder.files import Files, digest, replace_folder
+from autograder.basics.errors import Unusable
+from autograder.basics.files import Files, decoded, digest, name_on_disk, replace_folder
+from autograder.basics.summary import Summary
+from autograder.course.blueprint import Blueprint
+from autograder.course.collected import Collected, Person
+from autograder.course.folder import Course
 from autograder.gradebook.deadlines import to_utc
 from autograder.lms.archive import read_attempt
 from autograder.lms.naming import upload_number
-from autograder.lms.record import Collected, Person
 from autograder.lms.roster import CANVAS
 from autograder.lms.sorting import Attempt
-from autograder.outcome import Summary
 from autograder.rebuild.finding import EXCHANGE_FILES, find_notebooks
 
 ZIP_CLOCK_STEP = 2  # seconds
@@ -49,7 +49,7 @@ class Filer:
 
     def _read(self, attempt: Attempt) -> Files:
         files = {name: data for name, data in read_attempt(attempt.entries).items() if name not in EXCHANGE_FILES}
-        if any(len(part.encode(errors="replace")) > 240 for name in files for part in name.split("/")):
+        if any(len(part.encode()) > 240 for name in files for part in name.split("/")):
             raise Unusable("a file's name is too long")
         if attempt.owner.time:
             files["timestamp.txt"] = f"{to_utc(self.course, attempt.owner.time):%Y-%m-%d %H:%M:%S} UTC".encode()
@@ -113,8 +113,10 @@ class Filer:
         return None if answered < filed_answers or saved < person.get("saved", 0) - ZIP_CLOCK_STEP else True
 
     def _keep(self, student: str, files: Files) -> None:
-        time = re.sub(r"\W+", "-", files.get("timestamp.txt", b"undated").decode(errors="replace"))[:19]
-        folder = self.course.root / "attempts" / student / self.blueprint.assignment / f"{time}-{_work(files)[:8]}"
+        time = re.sub(r"\W+", "-", decoded(files.get("timestamp.txt", b"undated"))[0])[:19]
+        folder = self.course.root / name_on_disk(
+            f"attempts/{student}/{self.blueprint.assignment}/{time}-{_work(files)[:8]}"
+        )
         if not folder.exists():
             replace_folder(folder, files)
 

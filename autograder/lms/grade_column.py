@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from itertools import takewhile
 
-from autograder.errors import CourseError
+from autograder.basics.errors import CourseError
+from autograder.basics.spelling import unpadded
 from autograder.lms.roster import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, MOODLE_GRADES, Roster
-from autograder.lms.spelling import unpadded
 from autograder.lms.tables import read_mark, tidy_headings
 
 # Each system's mark of an assignment's column; the group is its title.

@@ -10,18 +10,17 @@ from typing import Any
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
-from autograder.blueprint import Blueprint, Slot
-from autograder.course import Course
-from autograder.errors import CourseError, GraderFault, Unusable
-from autograder.files import as_json, files_under, write_file
-from autograder.grade.job import engine_code, job_for
+from autograder.basics.errors import CourseError, GraderFault, Unusable
+from autograder.basics.files import as_json, files_under, write_file, zipped
+from autograder.basics.summary import Summary
+from autograder.course.blueprint import Blueprint, Slot
+from autograder.course.folder import Course
+from autograder.course.migrations import FORMAT
+from autograder.course.students_half import PACKAGE, students_code
 from autograder.grade.workers import local_workers
-from autograder.outcome import Summary
-from autograder.release.handouts import zipped
+from autograder.score.job import engine_code, job_for
 from autograder.score.results import CellResult
 from autograder.score.submission import Graded
-from autograder.store import FORMAT
-from autograder.students_half import PACKAGE, students_code
 
 GRADER_MB = 320  # of the container's memory, for the grader and the libraries
 SECONDS = 480  # of Gradescope's ten minutes

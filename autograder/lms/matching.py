@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from autograder.lms.record import Person
+from autograder.course.collected import Person
 from autograder.lms.roster import BRIGHTSPACE, MOODLE, PLAIN, Enrolled, Roster
 
 
@@ -18,7 +18,7 @@ class Matches:
 
 
 def match_students(roster: Roster, people: dict[str, Person], system: str) -> Matches:
-    matches, sheet = Matches(), roster.table.name
+    matches, file = Matches(), roster.table.name
     claims: dict[Enrolled, list[str]] = defaultdict(list)
     loose: dict[str, list[Enrolled]] = {}
     for student, person in people.items():
@@ -38,20 +38,20 @@ def match_students(roster: Roster, people: dict[str, Person], system: str) -> Ma
             for each in found:
                 claims[each].append(student)
         elif found:
-            matches.doubts[student] = f"{who} could be {' or '.join(each.id for each in found)} in {sheet}"
+            matches.doubts[student] = f"{who} could be {' or '.join(each.id for each in found)} in {file}"
             matches.in_doubt.update(found)
         elif system == MOODLE and (other := roster.with_id(student)):
             matches.doubts[student] = (
-                f"{who} is not in {sheet}, where that number is {other[0].name}'s. "
+                f"{who} is not in {file}, where that number is {other[0].name}'s. "
                 "Is it this assignment's worksheet, and for group work does it have the Group column?"
             )
         else:
-            matches.doubts[student] = f"{who} is not in {sheet}"
+            matches.doubts[student] = f"{who} is not in {file}"
 
     for enrolled, students in claims.items():
         surely = [student for student in students if student not in loose]
         for student in students if len(students) > 1 else []:
             if surely != [student]:
-                matches.doubts[student] = f"{' and '.join(students)} both match {enrolled.id} in {sheet}"
+                matches.doubts[student] = f"{' and '.join(students)} both match {enrolled.id} in {file}"
                 matches.in_doubt.update(matches.rows.pop(student, []))
     return matches

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import PurePosixPath
 
+from autograder.basics.spelling import could_be_one_name
 from autograder.lms.roster import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, PLAIN
-from autograder.lms.spelling import could_be_one_name
 
 START = r"(?:[^/]+/)*?"  # a download that was unpacked and zipped again gains a folder
 # Brightspace writes the date and the time as the instructor's language does.

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from autograder.course import Course
-from autograder.errors import CourseError
-from autograder.files import digest, write_file
+from autograder.basics.errors import CourseError
+from autograder.basics.files import digest, write_file
+from autograder.course.folder import Course
 from autograder.lms.tables import Table, read_table
 
 REMEMBERED = 1000

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.errors import CourseError
-from autograder.lms.spelling import could_be_one_name, id_key, in_ascii, letters_of, name_key, unpadded
+from autograder.basics.errors import CourseError
+from autograder.basics.spelling import could_be_one_name, id_key, in_ascii, letters_of, name_key, unpadded
 from autograder.lms.tables import Row, Table, read_table
 
 CANVAS, MOODLE, BLACKBOARD, BRIGHTSPACE, PLAIN = "Canvas", "Moodle", "Blackboard", "Brightspace", "plain"

@@ -5,18 +5,19 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from autograder.blueprint import Blueprint
-from autograder.errors import CourseError
-from autograder.files import decoded
+from autograder.basics.errors import CourseError
+from autograder.basics.files import decoded
+from autograder.basics.spelling import folder_name, letters_of, words_of
+from autograder.basics.summary import Summary
+from autograder.course.blueprint import Blueprint
+from autograder.course.collected import Collected
 from autograder.lms.archive import Entry, is_clutter
 from autograder.lms.naming import Ambiguous, Owner, owner_reader, recognise, upload_number
-from autograder.lms.record import Collected
 from autograder.lms.roster import BLACKBOARD, CANVAS, PLAIN, Enrolled, Roster
-from autograder.lms.spelling import folder_name, letters_of, words_of
-from autograder.outcome import Summary
+from course_lib.exercises import SUBJECT_WORDS
 
 # What students add to their login in a file's name. Any other word could be a stranger's name.
-NOT_NAMES = {"assignment", "copy", "course", "final", "homework", "lesson", "notebook", "submission", "tree", "trees"}
+NOT_NAMES = {"assignment", "copy", "course", "final", "homework", "lesson", "notebook", "submission"}
 
 
 @dataclass
@@ -28,7 +29,7 @@ class Attempt:
 class Sorter:
     def __init__(self, blueprint: Blueprint, record: Collected, roster: Roster | None, summary: Summary) -> None:
         self.record, self.roster, self.summary = record, roster, summary
-        self.not_names = NOT_NAMES | {
+        self.not_names = {*NOT_NAMES, *SUBJECT_WORDS} | {
             w for name in [blueprint.assignment, *blueprint.notebooks] for w in words_of(name)
         }
         self.filed_before = {person["prefix"]: student for student, person in record.students.items()}

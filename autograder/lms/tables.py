@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from autograder.errors import CourseError
-from autograder.files import decoded
+from autograder.basics.errors import CourseError
+from autograder.basics.files import decoded
 from autograder.lms import workbooks
 
 MAX_TABLE_BYTES = 200 * 2**20
@@ -199,4 +199,4 @@ def new_table(rows: Iterable[Iterable[str | float | None]], path: Path, encoding
 def _as_csv(rows: Iterable[Sequence[str]], encoding: str) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows(rows)
-    return text.getvalue().encode(encoding, errors="replace")
+    return text.getvalue().encode(encoding)

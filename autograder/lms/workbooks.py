@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from autograder.errors import CourseError
+from autograder.basics.errors import CourseError
 
 MAX_UNPACKED_BYTES = 200 * 2**20
 MAX_CELLS = 5_000_000
@@ -24,12 +24,12 @@ def worksheets(name: str, data: bytes) -> dict[str, list[list[str]]]:
     try:
         if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_UNPACKED_BYTES:
             raise CourseError(f"{name} would unpack to more than {MAX_UNPACKED_BYTES >> 20} MB.")
-        for sheet in _load(data, read_only=True, data_only=True).worksheets:
-            sheet.reset_dimensions()  # some programs state them wrongly
-            for row in sheet.values if sheet.sheet_state == "visible" else []:
+        for worksheet in _load(data, read_only=True, data_only=True).worksheets:
+            worksheet.reset_dimensions()  # some programs state them wrongly
+            for row in worksheet.values if worksheet.sheet_state == "visible" else []:
                 if (room := room - len(row) - 1) < 0:
                     raise CourseError(f"{name} has more than {MAX_CELLS:,} cells.")
-                found.setdefault(sheet.title, []).append(list(map(_text, row)))
+                found.setdefault(worksheet.title, []).append(list(map(_text, row)))
     except CourseError:
         raise
     except Exception as error:  # a damaged workbook can fail in the zip, the XML or openpyxl

@@ -4,19 +4,18 @@ import fnmatch
 import zipfile
 from pathlib import Path
 
-from autograder.blueprint import Blueprint
-from autograder.course import Course
-from autograder.files import Files, write_file
+from autograder.basics.files import Files, name_on_disk, write_file, zipped
+from autograder.basics.summary import Summary, progress
+from autograder.course.blueprint import Blueprint
+from autograder.course.collected import Collected, Person
+from autograder.course.folder import Course
 from autograder.gradebook.connection import opened
 from autograder.gradebook.marks import Status, standings
-from autograder.lms.record import Collected, Person
 from autograder.lms.roster import CANVAS
-from autograder.outcome import Summary, progress
 from autograder.pages.feedback_notebook import feedback_notebook
 from autograder.pages.items import Feedback, feedback_for
 from autograder.pages.rendering import page
 from autograder.rebuild.finding import EXCHANGE_FILES
-from autograder.release.handouts import zipped
 from course_lib.checking.verdict import HEADINGS
 
 
@@ -65,7 +64,7 @@ def _write_pages(course: Course, assignment: str, student: str, pages: list[Feed
 
 def _pack_for_lms(course: Course, assignment: str, collected: Collected, students: list[str]) -> Path:
     """The LMS knows whose file is whose by the names that it gave in the download."""
-    path = course.root / "returns" / assignment / f"{collected.download.removesuffix('.zip')}.zip"
+    path = course.root / "returns" / name_on_disk(f"{assignment}/{collected.download.removesuffix('.zip')}.zip")
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_suffix(".new")
     with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from autograder.files import as_json
-from autograder.filling import notebook_cell
+from autograder.basics.files import as_json
 from autograder.lms.tables import mark_text
 from autograder.pages.items import Feedback, Item
-from autograder.score.autograded import KERNEL, defused
+from autograder.rebuild.filling import KERNEL, notebook_cell
+from autograder.score.autograded import defused
 from course_lib.checking.verdict import HEADINGS, Outcome
 from course_lib.display import code_span
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from autograder.blueprint import NAME_CELL, Blueprint, Slot
-from autograder.course import Course
+from autograder.course.blueprint import NAME_CELL, Blueprint, Slot
+from autograder.course.folder import Course
 from autograder.gradebook.marks import Mark, Standing
 from autograder.lms.tables import mark_text
 from autograder.pages.pictures import pictures_in

@@ -2,7 +2,7 @@
 
 import json
 
-from autograder.course import Course
+from autograder.course.folder import Course
 from autograder.rebuild.pictures import Attachments
 
 

@@ -91,4 +91,4 @@ _pages.filters |= {
 
 
 def page(template: str, /, **values: object) -> bytes:
-    return _pages.get_template(template).render(values).encode(errors="replace")
+    return _pages.get_template(template).render(values).encode()

@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import select
 
-from autograder.blueprint import Blueprint
-from autograder.course import Course
-from autograder.files import write_file
+from autograder.basics.files import write_file
+from autograder.basics.summary import Summary
+from autograder.course.blueprint import Blueprint
+from autograder.course.collected import Collected
+from autograder.course.folder import Course
 from autograder.grade.whose import names_to_look_at
 from autograder.gradebook.by_hand import describe
 from autograder.gradebook.connection import opened
 from autograder.gradebook.marks import Standing, Status, standings
 from autograder.gradebook.tables import SET_ASIDE, WAITING_EXTENSIONS
-from autograder.lms.record import Collected
-from autograder.outcome import Summary
 from autograder.pages.rendering import page
 from autograder.score.results import remarks_on_marks
 from course_lib.checking.functions import BORROWED

@@ -4,15 +4,14 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
-from autograder.blueprint import NAME_CELL, Slot
-from autograder.files import Files
+from autograder.basics.files import Files
+from autograder.course.blueprint import NAME_CELL, NAME_VARIABLE, Slot
 from autograder.rebuild.matching import Matching, as_code
 from autograder.rebuild.names import names_in
 from autograder.rebuild.outputs import Shown
 from autograder.rebuild.pictures import with_pictures_attached
 from autograder.rebuild.reading import Piece
 from autograder.rebuild.unmerging import squeezed, typed_into, unmerge
-from autograder.run.steps import NAME_VARIABLE
 
 
 @dataclass(eq=False)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from autograder.blueprint import NAME_CELL, Blueprint, Slot
-from autograder.errors import Unusable
-from autograder.files import Files
+from autograder.basics.errors import Unusable
+from autograder.basics.files import Files
+from autograder.course.blueprint import NAME_CELL, Blueprint, Slot
 from autograder.rebuild.assembling import Rebuilt, rebuild
 from autograder.rebuild.names import names_in
 from autograder.rebuild.reading import Piece, read_notebook

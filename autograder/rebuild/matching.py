@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from difflib import SequenceMatcher
 
-from autograder.blueprint import Slot
+from autograder.course.blueprint import Slot
 from autograder.rebuild.names import names_in
 from autograder.rebuild.reading import Piece
 from autograder.rebuild.unmerging import squeezed

@@ -4,11 +4,10 @@ import builtins
 import re
 from dataclasses import dataclass, replace
 
-from autograder.blueprint import NAME_CELL
+from autograder.course.blueprint import NAME_CELL, NAME_VARIABLE
 from autograder.rebuild.assembling import Cell, Rebuilt
 from autograder.rebuild.names import Names, names_in
 from autograder.rebuild.unmerging import squeezed
-from autograder.run.steps import NAME_VARIABLE
 
 ALWAYS_THERE = {*dir(builtins), "display", "get_ipython", "exit", "quit"}
 BINDS_UNSEEN = re.compile(r"import \*|%run|\bexec\(|%pylab")

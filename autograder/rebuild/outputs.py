@@ -1,14 +1,14 @@
 """What a submitted notebook showed its student. It says which numbers they saw, and never earns a mark itself."""
 
-import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from autograder.basics.files import from_json
 from course_lib.plain import decode, encode
 
-ASKED = re.compile(r"""lesson\.ask\(\s*["'](\w+)["']""")
+ASKED = re.compile(r"""lesson\.ask\(\s*["']([\w./-]+)["']""")
 WHOSE = re.compile(r"\*\*Your question\*\* \((?:numbers for `([^`]{1,200})`\)|\S+ `student_id` is blank)")
 STAMP = re.compile(r"Course stamp: `(\w{1,16})`")
 RIGHT_ROW = re.compile(r"\| \S+ Right \| \d+ \|(.*)")
@@ -67,7 +67,7 @@ def shown_by(cell: dict[str, Any], source: str) -> Shown:
         if stamp := STAMP.search(text):
             shown.stamp = stamp[1]
         if row := RIGHT_ROW.search(text):
-            shown.right_in_table = re.findall(r"`(\w+)`", row[1])
+            shown.right_in_table = re.findall(r"`([^`]+)`", row[1])
         metadata = dict_at(output, "metadata")
         for exercise, outcomes in dict_at(metadata, "outcomes").items():
             if isinstance(outcomes, list):
@@ -79,7 +79,7 @@ def shown_by(cell: dict[str, Any], source: str) -> Shown:
 
 def _saved_check(outcomes: list[Any], record: dict[str, Any]) -> SavedCheck:
     try:
-        values = json.loads(joined(record.get("values")) or "null")
+        values = from_json(joined(record.get("values")) or "null")
     except (ValueError, RecursionError):
         values = None
     name = record.get("name")

@@ -8,7 +8,7 @@ import re
 from typing import Any
 from urllib.parse import unquote
 
-from autograder.files import Files
+from autograder.basics.files import Files
 from autograder.rebuild.outputs import dict_at, joined
 
 # Not SVG, which can hold scripts.

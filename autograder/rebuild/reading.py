@@ -1,6 +1,5 @@
 """Reading the cells out of a submitted file."""
 
-import json
 from dataclasses import dataclass, field
 from types import SimpleNamespace
 from typing import Any
@@ -8,8 +7,8 @@ from typing import Any
 from nbgrader.utils import compute_checksum
 from traitlets.utils.bunch import Bunch
 
-from autograder.errors import Unusable
-from autograder.files import decoded
+from autograder.basics.errors import Unusable
+from autograder.basics.files import decoded, from_json
 from autograder.rebuild.outputs import Shown, dict_at, joined, shown_by
 from autograder.rebuild.pictures import with_pictures_attached
 
@@ -43,7 +42,7 @@ def read_notebook(data: bytes) -> list[Piece]:
     if not text:
         raise Unusable("is empty")
     try:
-        notebook = json.loads(text, strict=False)
+        notebook = from_json(text)
     except (ValueError, RecursionError):
         raise Unusable("is cut off or damaged" if text.startswith("{") else "is not a notebook") from None
     cells = notebook.get("cells") if isinstance(notebook, dict) else None
@@ -55,7 +54,7 @@ def read_notebook(data: bytes) -> list[Piece]:
 
 
 def _piece(cell: dict[str, Any]) -> Piece:
-    source = joined(cell.get("source")).replace("\r\n", "\n").encode(errors="replace").decode()
+    source = joined(cell.get("source")).replace("\r\n", "\n")
     before, _, rest = source.partition(UNPACKING_STARTS)
     source = before + rest.partition(UNPACKING_ENDS)[2].lstrip("\n") if UNPACKING_ENDS in rest else source
     kind = "code" if cell.get("cell_type") == "code" else "markdown"

@@ -3,7 +3,7 @@
 import ast
 from dataclasses import replace
 
-from autograder.blueprint import Slot
+from autograder.course.blueprint import Slot
 from autograder.rebuild.names import names_in, statements
 from autograder.rebuild.reading import Piece
 

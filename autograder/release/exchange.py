@@ -1,4 +1,4 @@
-"""Keeping nbgrader's exchange in step with a release."""
+"""Keeping what nbgrader's exchange serves the same as the release."""
 
 import logging
 from pathlib import Path
@@ -7,8 +7,8 @@ from nbgrader.auth import Authenticator
 from nbgrader.exchange import ExchangeError, default
 from nbgrader.utils import temp_attrs
 
-from autograder.course import Course
-from autograder.outcome import Summary
+from autograder.basics.summary import Summary
+from autograder.course.folder import Course
 
 
 def update_exchange(course: Course, assignment: str, summary: Summary) -> None:

@@ -1,31 +1,25 @@
 """Working out a lesson's declared exercises on this course's numbers, and making the students' key."""
 
-import traceback
-
-from autograder.blueprint import Blueprint
-from autograder.course import Course
-from autograder.errors import CourseError
-from autograder.release.numbers import PRACTICE, Numbers, drawn_exercises, graded_numbers, practice_numbers
+from autograder.basics.errors import CourseError
+from autograder.course.blueprint import Blueprint
+from autograder.course.folder import Course
+from autograder.release.numbers import Numbers, declared_for, graded_numbers, practice_numbers
 from course_lib.checking.sheet import Key, Sheet
-from course_lib.exercises.authoring.catalogue import declarations
+from course_lib.exercises import PRACTICE
+from course_lib.exercises.authoring.bank import Bank
 from course_lib.exercises.authoring.declaration import DeclarationError, is_drawn
 from course_lib.exercises.authoring.keys import exam_sheet, student_sheet
 from course_lib.exercises.authoring.sheets import build_sheet
 
 
-def lesson_sheets(course: Course, assignment: str) -> tuple[dict[str, Sheet], Numbers]:
+def lesson_sheets(course: Course, assignment: str, bank: Bank) -> tuple[dict[str, Sheet], Numbers]:
     seed = f"{course.store.seed()}/{assignment}"
-    where = "its declarations"
     try:
-        numbers, sheets = graded_numbers(course, assignment), {}
-        for exercise in declarations(assignment):
-            where = f"exercise {exercise.id}"
-            sheets[exercise.id] = build_sheet(exercise, seed, numbers[exercise.id] if is_drawn(exercise) else None)
-    except CourseError:
-        raise
-    except Exception as error:
-        raise CourseError(f"{where}: {_explained(error)}") from error
-    return sheets, numbers
+        exercises = declared_for(course, bank, assignment)
+        numbers = graded_numbers(course, assignment, exercises)
+        return {e.id: build_sheet(e, seed, numbers[e.id] if is_drawn(e) else None) for e in exercises}, numbers
+    except DeclarationError as error:
+        raise CourseError(str(error)) from error
 
 
 def student_key(course: Course, blueprint: Blueprint, with_solutions: bool) -> Key:
@@ -51,26 +45,15 @@ def student_key(course: Course, blueprint: Blueprint, with_solutions: bool) -> K
 
 def _practice_bank(course: Course) -> dict[str, Sheet]:
     seed = f"{course.store.seed()}/{PRACTICE}"
-    settings, bank = course.settings, {}
+    settings, bank, sheets = course.settings, Bank(course.root), {}
     lessons = [name for name in course.assignments() if name in settings.practice and name not in settings.exams]
     try:
-        numbers = practice_numbers(course, lessons)
+        numbers = practice_numbers(course, bank, lessons)
         for name in lessons:
-            for exercise in drawn_exercises(name):
-                kind = f"{name}/{exercise.id}"
-                sheet = build_sheet(exercise, seed, numbers[kind])
-                bank[kind] = student_sheet(sheet, f"{seed}/{name}", with_solutions=True)
-    except CourseError:
-        raise
-    except Exception as error:
-        raise CourseError(_explained(error)) from error
-    return bank
-
-
-def _explained(error: Exception) -> str:
-    if isinstance(error, DeclarationError):
-        return str(error)
-    frames = traceback.extract_tb(error.__traceback__)
-    theirs = [frame for frame in frames if "exercises" in frame.filename and "authoring" not in frame.filename]
-    where = f" ({theirs[-1].filename}, line {theirs[-1].lineno})" if theirs else ""
-    return f"{type(error).__name__}: {error}{where}"
+            for exercise in filter(is_drawn, declared_for(course, bank, name)):
+                if (kind := f"{name}/{exercise.id}") in numbers:  # it is the lesson's own
+                    sheet = build_sheet(exercise, seed, numbers[kind])
+                    sheets[kind] = student_sheet(sheet, f"{seed}/{name}", with_solutions=True)
+    except DeclarationError as error:
+        raise CourseError(str(error)) from error
+    return sheets

@@ -1,11 +1,9 @@
-"""Packing a released folder for handing out: as a zip, and as one notebook that needs nothing beside it."""
+"""Packing a released folder into one notebook that needs nothing beside it."""
 
 import base64
-import io
 import json
-import zipfile
 
-from autograder.files import Files
+from autograder.basics.files import Files, zipped
 from autograder.rebuild.reading import UNPACKING_ENDS, UNPACKING_STARTS
 
 UNPACKING = """\
@@ -20,16 +18,6 @@ def _unpack(packed):
             archive.extract(name)
     sys.path.insert(0, library)
 """
-
-
-def zipped(files: Files, folder: str = "") -> bytes:
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, data in files.items():
-            entry = zipfile.ZipInfo(f"{folder}/{name}" if folder else name)
-            entry.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
-    return packed.getvalue()
 
 
 def one_file_edition(notebook: bytes, files: Files) -> bytes:

@@ -7,10 +7,10 @@ from difflib import SequenceMatcher
 from nbformat import NotebookNode
 from nbgrader import preprocessors, utils
 
-from autograder.blueprint import Blueprint
-from autograder.course import Course
-from autograder.errors import CourseError
-from autograder.files import Files
+from autograder.basics.errors import CourseError
+from autograder.basics.files import Files, decoded
+from autograder.course.blueprint import Blueprint
+from autograder.course.folder import Course
 from autograder.release.lesson_layout import grade_id
 
 Markers = dict[str, tuple[str, str]]  # the opening and closing words of each kind of region
@@ -73,7 +73,7 @@ def _likeness(a: str, b: str) -> float:
 
 def copy_alarms(blueprint: Blueprint, files: Files, markers: Markers) -> Iterator[Alarm]:
     """A solution can also leak through a forgotten copy of its cell, or a file beside the notebook."""
-    handed_out = {f"file {name}": data.decode(errors="ignore") for name, data in files.items()}
+    handed_out = {f"file {name}": decoded(data)[0] for name, data in files.items()}
     for place, text in handed_out.items():
         if marker := next((marker for pair in markers.values() for marker in pair if marker in text), None):
             yield place, f"{place} holds {marker}, and would be handed out as it is"

@@ -8,14 +8,13 @@ from dataclasses import dataclass, field
 from nbformat import NotebookNode, v4
 from nbgrader.utils import is_locked, is_solution
 
-from autograder.blueprint import NAME_CELL
-from autograder.run.steps import NAME_VARIABLE
-from autograder.errors import CourseError
+from autograder.basics.errors import CourseError
+from autograder.course.blueprint import NAME_CELL, NAME_VARIABLE
 from autograder.rebuild.names import names_in, statements
 from course_lib.checking.sheet import Sheet, given_from
 
-CHECK = re.compile(r"(?m)^lesson\.check\(\s*[\"'](\w+)[\"']")
-ASK = re.compile(r"(?m)^(?:(\w+) = )?lesson\.ask\([\"'](\w+)[\"']\)[ \t]*\n*")
+CHECK = re.compile(r"(?m)^lesson\.check\(\s*[\"']([\w./-]+)[\"']")
+ASK = re.compile(r"(?m)^(?:(\w+) = )?lesson\.ask\([\"']([\w./-]+)[\"']\)[ \t]*\n*")
 SOLUTION = re.compile(r"(?ms)^([ \t]*)[^\n]*BEGIN SOLUTION.*?END SOLUTION[^\n]*$")
 
 
@@ -43,6 +42,7 @@ def is_exercise(cell: NotebookNode) -> bool:
 def lay_out(notebook: NotebookNode, sheets: dict[str, Sheet]) -> Layout:
     """Lifts each `lesson.ask` out of its answer cell, in place. An exercise with no check cell carries no marks."""
     layout = Layout(blanks={NAME_CELL: f'{NAME_VARIABLE} = ""'})
+    variables: dict[str, str] = {}  # the exercise that sets each
     for answer, check in _pairs(notebook.cells):
         ask = ASK.search(answer.source)
         if not (ask or check):
@@ -51,6 +51,11 @@ def lay_out(notebook: NotebookNode, sheets: dict[str, Sheet]) -> Layout:
         names = [part["name"] for part in sheet["parts"]]
         if sheet["id"] in layout.exercises.values():
             raise CourseError(f"cell {grade_id(answer)} is a second copy of exercise {sheet['id']}")
+        if clash := next((name for name in names if name in variables), None):
+            raise CourseError(
+                f"{variables[clash]} and {sheet['id']} both set {clash}, so one notebook cannot hold both"
+            )
+        variables |= dict.fromkeys(names, sheet["id"])
         if (ask and ask[2] != sheet["id"]) or not names_in(answer.source).binds.issuperset(names):
             raise CourseError(f"cell {grade_id(answer)} should answer {sheet['id']}, and set {', '.join(names)}")
         if ask:
@@ -113,7 +118,7 @@ def _question_cells(sheet: Sheet, data_name: str | None, points: float) -> list[
 
 
 def _locked(cell: NotebookNode, sheet: Sheet, suffix: str) -> NotebookNode:
-    cell.id = f"{sheet['id']}-{suffix}"
+    cell.id = re.sub(r"[./]", "--", f"{sheet['id']}-{suffix}")
     cell.metadata.nbgrader = NotebookNode(
         grade=False, grade_id=cell.id, locked=True, schema_version=3, solution=False, task=False
     )

@@ -7,24 +7,24 @@ from difflib import get_close_matches
 
 import nbformat
 
-from autograder.blueprint import Blueprint
-from autograder.course import Course
-from autograder.errors import CourseError
-from autograder.files import Files, digest, replace_folder, write_file, write_files
-from autograder.grade.job import job_for
+from autograder.basics.errors import CourseError
+from autograder.basics.files import Files, digest, replace_folder, write_file, write_files, zipped
+from autograder.basics.summary import Summary
+from autograder.course.blueprint import Blueprint
+from autograder.course.folder import Course
+from autograder.course.students_half import course_additions, students_half
 from autograder.gradebook.connection import opened
 from autograder.gradebook.structure import update_structure
-from autograder.outcome import Summary
 from autograder.release.exchange import update_exchange
 from autograder.release.exercises import lesson_sheets, student_key
-from autograder.release.numbers import Numbers
-from autograder.release.handouts import one_file_edition, zipped
+from autograder.release.handouts import one_file_edition
 from autograder.release.leaks import copy_alarms, markers_of, refuse_leaks
 from autograder.release.lesson_layout import is_exercise
+from autograder.release.numbers import Numbers
 from autograder.release.student_copy import read_master, student_copy
 from autograder.release.trial import try_out
-from autograder.students_half import students_half
-from course_lib.exercises.authoring.catalogue import prefer_course
+from autograder.score.job import job_for
+from course_lib.exercises.authoring.bank import Bank
 
 
 @dataclass
@@ -33,13 +33,15 @@ class Edition:
     numbers: Numbers
     notebooks: Files
     beside: Files  # the data files and the students' half of course_lib
+    unused: list[str]  # exercises that are declared, but have no cells
 
 
 def build_edition(course: Course, assignment: str, with_solutions: bool = False) -> Edition:
-    prefer_course(course.root)
     masters = {path: read_master(path) for path in course.masters(assignment)}
     cells = [cell for master in masters.values() for cell in master.cells]
-    sheets, numbers = lesson_sheets(course, assignment) if any(map(is_exercise, cells)) else ({}, {})
+    bank = Bank(course.root)
+    is_lesson = bank.has(assignment) or any(map(is_exercise, cells))
+    sheets, numbers = lesson_sheets(course, assignment, bank) if is_lesson else ({}, {})
     copies = {path.stem: student_copy(course, assignment, path, master, sheets) for path, master in masters.items()}
 
     slots = {name: copy.slots for name, copy in copies.items()}
@@ -51,18 +53,19 @@ def build_edition(course: Course, assignment: str, with_solutions: bool = False)
             sheet = blueprint.sheets[slot.exercise] = sheets[slot.exercise]
             if "function" in sheet:
                 sheet["variants"][0]["solution"] += f"\n\n```python\n{slot.model}\n```"
+    blueprint.additions = course_additions(course.root)
     blueprint.digest = digest({}, blueprint.to_data())
 
     beside = course.source_files(assignment)
     refuse_leaks(course, assignment, copy_alarms(blueprint, beside, markers_of(course)))
     if any("course_lib" in cell.source for cell in cells if cell.cell_type == "code"):
-        beside |= students_half(assignment, student_key(course, blueprint, with_solutions))
+        beside |= students_half(assignment, student_key(course, blueprint, with_solutions), blueprint.additions)
     notebooks = {f"{name}.ipynb": (nbformat.writes(copy.notebook) + "\n").encode() for name, copy in copies.items()}
-    return Edition(blueprint, numbers, notebooks, beside)
+    return Edition(blueprint, numbers, notebooks, beside, [name for name in sheets if name not in blueprint.sheets])
 
 
 def release(course: Course, assignment: str, verb: str = "released") -> Summary:
-    """In nbgrader's words this step generates an assignment, and releasing it puts it in the exchange."""
+    """In nbgrader's words this generates an assignment, and releasing it puts it in the exchange."""
     _check_names_in_settings(course)
     with opened(course) as db:
         try:
@@ -89,6 +92,7 @@ def release(course: Course, assignment: str, verb: str = "released") -> Summary:
         what = "an exam, with no key" if blueprint.exam else f"{len(blueprint.sheets)} self-checked exercises"
         details = f" ({blueprint.max_score:g} points; {what})" if blueprint.sheets else ""
         summary = Summary([f"{assignment} is {verb}{details}. Hand out handouts/{assignment}.zip"], notices)
+        summary.notices += [f"{name} is declared, but has no cells in the master." for name in edition.unused]
         summary.notices += _notebooks_left_out(course, assignment)
         update_exchange(course, assignment, summary)
     return summary

@@ -1,4 +1,4 @@
-"""Making the student's notebook from a master, with nbgrader's own steps."""
+"""Making the student's notebook from a master, with nbgrader's own preprocessors."""
 
 import contextlib
 import copy
@@ -13,10 +13,9 @@ from nbgrader.converters import GenerateAssignment
 from nbgrader.nbgraderformat import MetadataValidator
 from traitlets.utils.importstring import import_item
 
-from autograder.blueprint import NAME_CELL, Slot
-from autograder.run.steps import NAME_VARIABLE
-from autograder.course import Course
-from autograder.errors import CourseError
+from autograder.basics.errors import CourseError
+from autograder.course.blueprint import NAME_CELL, NAME_VARIABLE, Slot
+from autograder.course.folder import Course
 from autograder.release.leaks import marker_alarms, markers_of, refuse_leaks
 from autograder.release.lesson_layout import Layout, grade_id, lay_out
 from course_lib.checking.sheet import Sheet
@@ -56,19 +55,21 @@ def student_copy(
     }
     models: dict[str, str] = {}
     graded: list[NotebookNode] = []
-    for step in GenerateAssignment(coursedir=course.directory, config=course.config).preprocessors:
-        step = import_item(step) if isinstance(step, str) else step
-        if issubclass(step, preprocessors.SaveCells):  # the gradebook is written later, once all is known to be well
+    for preprocessor in GenerateAssignment(coursedir=course.directory, config=course.config).preprocessors:
+        preprocessor = import_item(preprocessor) if isinstance(preprocessor, str) else preprocessor
+        if issubclass(
+            preprocessor, preprocessors.SaveCells
+        ):  # the gradebook is written later, once all is known to be well
             graded = copy.deepcopy(notebook.cells)
             continue
-        if issubclass(step, preprocessors.ClearSolutions):
+        if issubclass(preprocessor, preprocessors.ClearSolutions):
             models = {grade_id(cell): cell.source for cell in notebook.cells if utils.is_solution(cell)}
         try:
             with contextlib.chdir(course.root):
-                notebook, resources = step(config=course.config, log=_QUIET)(notebook, resources)
+                notebook, resources = preprocessor(config=course.config, log=_QUIET)(notebook, resources)
         except Exception as error:
-            raise CourseError(f"nbgrader's {step.__name__} refused {path.name}: {error}") from error
-        if issubclass(step, preprocessors.ClearSolutions):
+            raise CourseError(f"nbgrader's {preprocessor.__name__} refused {path.name}: {error}") from error
+        if issubclass(preprocessor, preprocessors.ClearSolutions):
             _put_in_blanks(notebook, layout)
     if len(graded) != len(notebook.cells):
         raise CourseError("GenerateAssignment.preprocessors must hold SaveCells, and add or remove no cell after it")

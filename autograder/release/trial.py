@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from autograder.blueprint import Blueprint, Slot
-from autograder.errors import CourseError, Unusable
-from autograder.files import as_json
-from autograder.filling import filled_notebook
+from autograder.basics.errors import CourseError, Unusable
+from autograder.basics.files import as_json
+from autograder.basics.summary import progress
+from autograder.course.blueprint import Blueprint, Slot
 from autograder.grade.workers import local_workers
-from autograder.outcome import progress
+from autograder.rebuild.filling import filled_notebook
 from autograder.score.results import CellResult
 from autograder.score.submission import Job
 

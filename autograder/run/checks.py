@@ -9,7 +9,8 @@ from typing import Any, Literal
 import cloudpickle
 
 import course_lib.lesson
-from autograder.run.steps import NAME_VARIABLE, Reply
+from autograder.course.blueprint import NAME_VARIABLE
+from autograder.run.protocol import Reply
 from course_lib.answers.form import Given
 from course_lib.checking.sheet import Sheet, given_from, tidy_name, variant_number
 from course_lib.checking.values import is_blank
@@ -51,7 +52,7 @@ class Checks:
         self._listen_to_lessons()
 
     def news(self) -> Reply:
-        """What has been noted since the last step: by moment and exercise, a name and the values."""
+        """What has been noted since the last request: by moment and exercise, a name and the values."""
         news, self._news = self._news, defaultdict(dict)
         return {"noted": news} if news else {}
 

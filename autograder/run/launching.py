@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import IO, Any
 
 import autograder
-from autograder.errors import CourseError
+from autograder.basics.errors import CourseError
+from autograder.basics.files import decoded
 
 PASSED_ON = ("PATH", "HOME", "USERPROFILE", "SYSTEMROOT", "LD_LIBRARY_PATH", "MPLCONFIGDIR", "OPENBLAS_CORETYPE",
              "OPENBLAS_L2_SIZE", "PYTHONUSERBASE")  # fmt: skip
@@ -81,7 +82,7 @@ class Forker:
 
     def _fault(self) -> CourseError:
         assert self.warm.stderr
-        last_words = self.warm.stderr.read().decode(errors="replace").strip().splitlines()[-1:]
+        last_words = decoded(self.warm.stderr.read())[0].strip().splitlines()[-1:]
         return CourseError(f"The process that runs student code has stopped. {' '.join(last_words)}")
 
     def interrupt(self) -> None:

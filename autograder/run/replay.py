@@ -1,15 +1,14 @@
-"""Talking a student's process through a notebook's steps, as many times as it takes to get past fatal ones."""
+"""Talking a student's process through a notebook's requests, as many times as it takes to get past fatal ones."""
 
 import contextlib
-import json
 import time
 
 from more_itertools import split_before
 
-from autograder.errors import CourseError, Unusable
-from autograder.files import as_json
+from autograder.basics.errors import CourseError, Unusable
+from autograder.basics.files import as_json, from_json
 from autograder.run.launching import StudentProcess
-from autograder.run.steps import MAX_REPLY_BYTES, Limits, Reply, Step, stopped
+from autograder.run.protocol import MAX_REPLY_BYTES, Limits, Reply, Request, stopped
 from autograder.run.watchdog import ENDED, TOO_LARGE, TOO_SLOW, Watchdog
 from course_lib.checking.functions import OUT_OF_TIME
 
@@ -17,16 +16,16 @@ MAX_BYTES_BACK = 64 * 2**20
 
 
 class Replay:
-    def __init__(self, steps: list[Step], limits: Limits, give_up: float) -> None:
-        self.steps, self.limits, self.give_up = steps, limits, give_up
-        self.replies: dict[int, Reply] = {}  # the first for each step: a later one may have seen hidden inputs
+    def __init__(self, requests: list[Request], limits: Limits, give_up: float) -> None:
+        self.requests, self.limits, self.give_up = requests, limits, give_up
+        self.replies: dict[int, Reply] = {}  # the first for each request: a later one may have seen hidden inputs
         self.fatal: set[int] = set()
         self.suspected: set[int] = set()
         self.one_at_a_time = False
         self.room = MAX_BYTES_BACK
 
     def is_finished(self) -> bool:
-        return len(self.replies) == len(self.steps)
+        return len(self.replies) == len(self.requests)
 
     def play(self, process: StudentProcess, watchdog: Watchdog) -> None:
         if (greeting := _parsed(process.replies.readline())) != {}:
@@ -34,9 +33,9 @@ class Replay:
             raise CourseError(f"The process that runs student code could not start: {reason}.")
         self.room = MAX_BYTES_BACK
         for batch in self._batches():
-            _send(process, [self.steps[number] for number in batch])
+            _send(process, [self.requests[number] for number in batch])
             for number in batch:
-                reply = self._receive(process, watchdog, self.steps[number])
+                reply = self._receive(process, watchdog, self.requests[number])
                 offence = watchdog.offence() if self.one_at_a_time else ""
                 offence = TOO_LARGE if reply and reply.get("exhausted") else offence
                 if reply is None or offence:
@@ -45,19 +44,21 @@ class Replay:
                 self.replies.setdefault(number, reply)
 
     def _batches(self) -> list[list[int]]:
-        # Calls leave nothing behind that a later step needs.
+        # Calls leave nothing behind that a later request needs.
         todo = [
-            n for n, step in enumerate(self.steps) if n not in (self.replies if step["do"] == "call" else self.fatal)
+            n
+            for n, request in enumerate(self.requests)
+            if n not in (self.replies if request["do"] == "call" else self.fatal)
         ]
         if self.one_at_a_time:
             return [[number] for number in todo]
-        first_secret = next((number for number in todo if self.steps[number].get("secret")), None)
+        first_secret = next((number for number in todo if self.requests[number].get("secret")), None)
         return list(split_before(todo, lambda number: number == first_secret))
 
-    def _receive(self, process: StudentProcess, watchdog: Watchdog, step: Step) -> Reply | None:
+    def _receive(self, process: StudentProcess, watchdog: Watchdog, request: Request) -> Reply | None:
         if time.monotonic() > self.give_up:
             raise Unusable(f"its code was still running after {self.limits.submission_seconds:g} seconds")
-        watchdog.allow(step["seconds"])
+        watchdog.allow(request["seconds"])
         line = process.replies.readline(min(self.room, MAX_REPLY_BYTES))
         self.room -= len(line)
         return _parsed(line)
@@ -68,21 +69,21 @@ class Replay:
         elif reason in (ENDED, TOO_SLOW, TOO_LARGE) or self.one_at_a_time:
             self.fatal.add(number)
             self.replies.setdefault(number, stopped(OUT_OF_TIME if reason == TOO_SLOW else "Stopped", reason))
-        else:  # an earlier step may have used up the space, so go again and measure after each
+        else:  # an earlier request may have used up the space, so go again and measure after each
             self.one_at_a_time = True
 
 
-def _send(process: StudentProcess, steps: list[Step]) -> None:
-    request = memoryview(as_json(steps) + b"\n")
+def _send(process: StudentProcess, requests: list[Request]) -> None:
+    unsent = memoryview(as_json(requests) + b"\n")
     with contextlib.suppress(OSError):  # a process that has died is noticed when it does not reply
-        while request:
-            request = request[process.requests.write(request) :]
+        while unsent:
+            unsent = unsent[process.requests.write(unsent) :]
         process.requests.flush()
 
 
 def _parsed(line: bytes) -> Reply | None:
     try:
-        reply = json.loads(line)
+        reply = from_json(line.decode())
     except (ValueError, RecursionError):
         return None
     return reply if isinstance(reply, dict) else None

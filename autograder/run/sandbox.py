@@ -1,4 +1,4 @@
-"""Carrying out a notebook's steps in student processes, and recovering when one hangs or crashes."""
+"""Carrying out a notebook's requests in student processes, and recovering when one hangs or crashes."""
 
 import contextlib
 import os
@@ -9,13 +9,13 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import autograder
-from autograder.errors import CourseError
-from autograder.files import Files, as_json, write_files
+from autograder.basics.errors import CourseError
+from autograder.basics.files import Files, as_json, write_files
+from autograder.course.students_half import PACKAGE
 from autograder.run.launching import Forker, Spawner
+from autograder.run.protocol import Limits, Reply, Request
 from autograder.run.replay import Replay
-from autograder.run.steps import Limits, Reply, Step
 from autograder.run.watchdog import Watchdog
-from autograder.students_half import PACKAGE
 
 NO_CONFINEMENT = (
     "Student code cannot be confined here, because {reason}. Grade on Linux: in WSL on Windows, or in a container "
@@ -70,16 +70,16 @@ class Sandbox:
             "assignment": setup.assignment,
             "imports": setup.imports,
             "own_modules": setup.own_modules,
-            "private": [*setup.private, *map(str, _own_folders())],
+            "private": [os.fsencode(path).hex() for path in [*setup.private, *map(str, _own_folders())]],
             "limits": asdict(setup.limits),
             "confined": self.confined,
         }
         (self.home / "setup.json").write_bytes(as_json(orders))
         self.launcher = Forker(self.home) if sys.platform == "linux" else Spawner(self.home)
 
-    def run(self, files: Files, steps: list[Step], give_up: float) -> list[Reply]:
-        """A reply for each step. After a step kills its process, the others are replayed without it."""
-        run = Replay(steps, self.limits, give_up)
+    def run(self, files: Files, requests: list[Request], give_up: float) -> list[Reply]:
+        """A reply for each request. After a request kills its process, the others are replayed without it."""
+        run = Replay(requests, self.limits, give_up)
         while not run.is_finished():
             self._lay_out(files)
             with self.launcher.process() as process:
@@ -90,7 +90,7 @@ class Sandbox:
                 finally:
                     watchdog.done.set()
                     watchdog.join()
-        return [run.replies[number] for number in range(len(steps))]
+        return [run.replies[number] for number in range(len(requests))]
 
     def _lay_out(self, files: Files) -> None:
         try:

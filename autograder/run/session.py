@@ -1,4 +1,4 @@
-"""The student's process: it carries out steps and reports plain values. It judges nothing."""
+"""The student's process: it carries out requests and reports plain values. It judges nothing."""
 
 import builtins
 import contextlib
@@ -14,8 +14,8 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from autograder.run.checks import Checks
+from autograder.run.protocol import Reply, Request, stopped
 from autograder.run.shell import OUTPUTS, ForgivingImports, Shell
-from autograder.run.steps import Reply, Step, stopped
 from course_lib.checking.calls import call
 from course_lib.checking.functions import OUT_OF_TIME
 from course_lib.plain import encode
@@ -69,37 +69,37 @@ class Session:
         self.thawed: tuple[str, Any] = ("", None)  # the exercise whose function was called last, and that function
         self.timeouts: Counter[str] = Counter()
 
-    def serve(self, requests: BinaryIO, replies: BinaryIO) -> None:
+    def serve(self, incoming: BinaryIO, replies: BinaryIO) -> None:
         own_pid = _getpid()
-        for line in requests:
-            for step in _parse(line.decode()):
-                reply = self.answer(step) | self.checks.news()
+        for line in incoming:
+            for request in _parse(line.decode()):
+                reply = self.answer(request) | self.checks.news()
                 if _getpid() != own_pid:
                     _exit(0)  # a fork made by student code must not answer too
                 replies.write(_write(reply).encode() + b"\n")
                 replies.flush()
 
-    def answer(self, step: Step) -> Reply:
+    def answer(self, request: Request) -> Reply:
         sys.stdout, sys.stderr = OUTPUTS, self.shell.errors
         try:
-            with time_limit(step["seconds"]):
+            with time_limit(request["seconds"]):
                 try:
-                    return getattr(self, step["do"])(step)
+                    return getattr(self, request["do"])(request)
                 finally:
                     self._undo_interpreter_changes()
         except BaseException as error:
             return stopped(type(error).__name__, "it could not be finished")
 
-    def begin(self, step: Step) -> Reply:
-        self.checks.names_shown = step["names"]
+    def begin(self, request: Request) -> Reply:
+        self.checks.names_shown = request["names"]
         return {}
 
-    def run(self, step: Step) -> Reply:
+    def run(self, request: Request) -> Reply:
         OUTPUTS.start()
-        self.shell.start_cell(step.get("students", False), step.get("carry_on", False))
-        self.imports.active = step.get("lenient", False)
+        self.shell.start_cell(request.get("students", False), request.get("carry_on", False))
+        self.imports.active = request.get("lenient", False)
         names = dict(self.shell.user_ns) if self.imports.active else {}
-        result = self.run_cell(step["source"], store_history=False)
+        result = self.run_cell(request["source"], store_history=False)
         self._undo_interpreter_changes()
         self.shell.user_ns.update(names | self.shell.user_ns)
         reply: Reply = {"text": "".join(OUTPUTS.texts), "pictures": OUTPUTS.pictures}
@@ -114,20 +114,20 @@ class Session:
             reply["last_value"] = encode(result.result)
         return reply | {"finished": True}
 
-    def check(self, step: Step) -> Reply:
-        self.checks.note_variables("check", step["exercise"], self.shell.user_ns)
+    def check(self, request: Request) -> Reply:
+        self.checks.note_variables("check", request["exercise"], self.shell.user_ns)
         return {}
 
-    def end(self, step: Step) -> Reply:
+    def end(self, request: Request) -> Reply:
         self.checks.note_unsettled("end", self.shell.user_ns)
         return {"name": self.checks.name()}
 
-    def call(self, step: Step) -> Reply:
-        exercise = step["exercise"]
+    def call(self, request: Request) -> Reply:
+        exercise = request["exercise"]
         if self.timeouts[exercise] >= MAX_TIMEOUTS:
             return stopped(OUT_OF_TIME, "it had already run past the time limit several times")
         try:
-            return self._call_first_attempt(exercise, step["arguments"])
+            return self._call_first_attempt(exercise, request["arguments"])
         except TookTooLong as error:
             self.timeouts[exercise] += 1
             return stopped(OUT_OF_TIME, str(error))

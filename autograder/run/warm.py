@@ -19,9 +19,9 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 import numpy as np
 
 from autograder.run.checks import Checks
+from autograder.run.protocol import Limits
 from autograder.run.session import Session
 from autograder.run.shell import make_shell
-from autograder.run.steps import Limits
 from course_lib.checking.self_check import released_key
 
 if TYPE_CHECKING:
@@ -102,7 +102,8 @@ def main(home: Path, control_fd: int | None) -> None:
         if setup["confined"]:
             from autograder.run.confinement import Confinement
 
-            cage = Confinement(home, [Path(path) for path in setup["private"]], Limits(**setup["limits"]))
+            private = [Path(os.fsdecode(bytes.fromhex(path))) for path in setup["private"]]  # our locale is our own
+            cage = Confinement(home, private, Limits(**setup["limits"]))
         os.dup2(1, 2)  # from here on, nothing may write to the start-up log
         with contextlib.suppress(ConnectionError):
             fork_on_request(session, home, socket.socket(fileno=control_fd), cage)

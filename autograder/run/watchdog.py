@@ -10,12 +10,12 @@ from pathlib import Path
 
 import psutil
 
-from autograder.run.steps import Limits
+from autograder.run.protocol import Limits
 
 INTERVAL = 0.1
 GRACE = 2.0  # after its own time limit, the process gets this long to stop by itself
 MAX_FILES = 10_000
-SLEEP_FACTOR, MAX_EXTRA_SLEEP = 6, 30  # a step may wait this many times its limit, but only so many seconds more
+SLEEP_FACTOR, MAX_EXTRA_SLEEP = 6, 30  # a request may wait this many times its limit, but only so many seconds more
 TOO_SLOW, ENDED = "it ran past the time limit", "it ended the Python process"
 TOO_LARGE = "it used too much memory"
 
@@ -53,7 +53,7 @@ class Watchdog(threading.Thread):
                 total += sum(process.cpu_times()[:4])  # with that of children which have ended
                 wants_a_turn |= process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
         worked, self.processor_time = max(0.0, total - self.processor_time), total
-        self.work_left -= min(worked, GRACE / 2)  # a late look may also see the work of earlier steps
+        self.work_left -= min(worked, GRACE / 2)  # a late look may also see the work of earlier requests
         if not wants_a_turn:
             was_in_time = self.sleep_left >= 0
             self.sleep_left -= max(0.0, elapsed - worked)

@@ -5,7 +5,7 @@ from typing import Any
 
 from autograder.rebuild.names import names_in
 from autograder.rebuild.outputs import SavedCheck, dict_at
-from autograder.run.steps import Reply
+from autograder.run.protocol import Reply
 from autograder.score.planning import Evidence
 from course_lib.checking.functions import Trial
 from course_lib.checking.sheet import Sheet

@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from autograder.files import as_json
+from autograder.basics.files import as_json
 from autograder.rebuild.assembling import Cell, Rebuilt
+from autograder.rebuild.filling import KERNEL
 from autograder.rebuild.pictures import BASE64, ENDINGS
-from autograder.run.steps import Reply
+from autograder.run.protocol import Reply
 from autograder.score.results import CellResult
-
-KERNEL = {"kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"}}
 
 
 def defused(text: str, pictures: Iterable[str] = ()) -> str:
@@ -52,9 +51,6 @@ def _cell(cell: Cell, reply: Reply, result: CellResult) -> dict[str, Any]:
     if "raised" in reply:
         name, message = str(reply["raised"]), str(reply.get("message", ""))
         outputs.append({"output_type": "error", "ename": name, "evalue": message, "traceback": [f"{name}: {message}"]})
-    for output in outputs:
-        if "text" in output:
-            output["text"] = output["text"].encode(errors="replace").decode()
     return {
         "cell_type": "code",
         "metadata": metadata,

@@ -1,12 +1,12 @@
 """Giving marks on positive evidence, outside the student's process."""
 
-from autograder.blueprint import Blueprint, Slot
-from autograder.errors import Unusable
-from autograder.files import digest
+from autograder.basics.errors import Unusable
+from autograder.basics.files import digest
+from autograder.course.blueprint import Blueprint, Slot
 from autograder.rebuild.assembling import Rebuilt
 from autograder.rebuild.names import names_in
 from autograder.rebuild.unmerging import squeezed
-from autograder.run.steps import Reply
+from autograder.run.protocol import Reply
 from autograder.score.answers import Answer
 from autograder.score.reading import Reading
 from autograder.score.results import CellResult, PartResult

@@ -1,4 +1,4 @@
-"""Turning one order of a notebook's cells into steps for the student's process, and sorting out the replies."""
+"""Turning one order of a notebook's cells into requests for the student's process, and sorting out the replies."""
 
 import builtins
 from collections import defaultdict
@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 
 from autograder.rebuild.assembling import Cell
 from autograder.rebuild.ordering import Turn
-from autograder.run.steps import Reply, Step
+from autograder.run.protocol import Reply, Request
 from course_lib.checking.functions import OUT_OF_TIME, Trial
 from course_lib.checking.sheet import Sheet
 
-Run = Callable[[list[Step]], list[Reply]]
+Run = Callable[[list[Request]], list[Reply]]
 
 
 @dataclass
@@ -37,8 +37,8 @@ class Runner:
 
     def gather_evidence(self, turns: list[Turn]) -> Evidence:
         """Hidden inputs go last, so nothing that a student is later shown can carry one."""
-        begin = Step(do="begin", names=self.names_shown, seconds=self.seconds)
-        cells = list(map(self._step_for, turns))
+        begin = Request(do="begin", names=self.names_shown, seconds=self.seconds)
+        cells = list(map(self._request_for, turns))
         cases = [
             (sheet, case, is_hidden)
             for is_hidden in (False, True)
@@ -47,17 +47,17 @@ class Runner:
             for case in sheet["function"]["hidden" if is_hidden else "examples"]
         ]
         calls = [
-            Step(
+            Request(
                 do="call", exercise=s["id"], arguments=case["arguments"], seconds=s["function"]["seconds"], secret=hide
             )
             for s, case, hide in cases
         ]
-        _, *replies = self.run([begin, *cells, Step(do="end", seconds=self.seconds), *calls])
+        _, *replies = self.run([begin, *cells, Request(do="end", seconds=self.seconds), *calls])
 
         evidence = Evidence(turns, replies[: len(turns)], replies[len(turns)])
         secrets_out = False
-        for step, reply in zip(cells, evidence.replies, strict=True):
-            secrets_out |= step.get("secret", False)
+        for request, reply in zip(cells, evidence.replies, strict=True):
+            secrets_out |= request.get("secret", False)
             if "raised" in reply:
                 reply["error"] = _error_text(reply, secrets_out)
             else:
@@ -66,12 +66,12 @@ class Runner:
             (evidence.hidden if is_hidden else evidence.public)[sheet["id"]].append((case, reply))
         return evidence
 
-    def _step_for(self, turn: Turn) -> Step:
+    def _request_for(self, turn: Turn) -> Request:
         cell, slot = turn.cell, turn.cell.slot
         if slot and slot.role == "test" and slot.exercise:
-            return Step(do="check", exercise=slot.exercise, seconds=self.seconds)
+            return Request(do="check", exercise=slot.exercise, seconds=self.seconds)
         lenient = bool(self.sheets) and cell.is_students
-        return Step(
+        return Request(
             do="run",
             source=turn.source,
             seconds=self.seconds,

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from autograder.rebuild.assembling import Cell, Rebuilt
 from autograder.rebuild.ordering import from_the_top, repaired_order, was_rearranged
-from autograder.run.steps import Reply
+from autograder.run.protocol import Reply
 from autograder.score.answers import Answer, last_answers
 from autograder.score.planning import Evidence, Runner
 from course_lib.checking.functions import judge_function

@@ -1,7 +1,7 @@
 """Setting a mark beside what the student was shown. A saved verdict earns nothing, but it can call for a person."""
 
-from autograder.blueprint import Blueprint
-from autograder.errors import Unusable
+from autograder.basics.errors import Unusable
+from autograder.course.blueprint import Blueprint
 from autograder.rebuild.outputs import SavedCheck, Shown
 from autograder.score.answers import Answer
 from autograder.score.results import CellResult

@@ -5,19 +5,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from autograder.blueprint import Blueprint
-from autograder.errors import Unusable
-from autograder.files import Files
+from autograder.basics.errors import Unusable
+from autograder.basics.files import Files
+from autograder.course.blueprint import Blueprint
+from autograder.course.students_half import students_half
 from autograder.rebuild.finding import Found, find_notebooks, seen_from
 from autograder.rebuild.names import statements
+from autograder.run.protocol import Limits, Reply, Request
 from autograder.run.sandbox import Setup
-from autograder.run.steps import Limits, Reply, Step
 from autograder.score.autograded import autograded_notebook
 from autograder.score.judging import Judge
 from autograder.score.planning import Runner
 from autograder.score.reading import Reading, read_by_running
 from autograder.score.results import CellResult, Result
-from autograder.students_half import students_half
 from course_lib.checking.functions import OUT_OF_TIME
 from course_lib.checking.sheet import Key
 from course_lib.exercises.authoring.keys import exam_sheet
@@ -52,7 +52,7 @@ class Job:
             for statement in statements(slot.model) or []
             if isinstance(statement, ast.Import | ast.ImportFrom)
         ]
-        library = students_half(blueprint.assignment, key)
+        library = students_half(blueprint.assignment, key, blueprint.additions)
         modules = [path.partition("/")[0].removesuffix(".py") for path in self.given_files if path.endswith(".py")]
         own_modules = sorted(set(modules) - {"course_lib"})
         return Setup(blueprint.assignment, library, imports, own_modules, self.private, self.limits, self.must_confine)
@@ -64,7 +64,7 @@ class Graded:
     notebooks: Files  # for autograded/
 
 
-def grade_files(job: Job, student: str, files: Files, run: Callable[[Files, list[Step]], list[Reply]]) -> Graded:
+def grade_files(job: Job, student: str, files: Files, run: Callable[[Files, list[Request]], list[Reply]]) -> Graded:
     """Raises `Unusable` if the files cannot be given a mark."""
     blueprint = job.blueprint
     findings = find_notebooks(files, blueprint, student)

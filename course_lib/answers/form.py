@@ -1,8 +1,7 @@
 """What every form of answer has in common."""
 
-import importlib
 import json
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from enum import Enum, auto
 from types import SimpleNamespace
 from typing import Any
@@ -64,21 +63,3 @@ class Form:
 
 def quoted(answer: Any) -> str:
     return code_span(as_code(answer, limit=80))
-
-
-def describe_form(form: Form) -> dict[str, Any]:
-    settings = {field.name: getattr(form, field.name) for field in fields(form)}
-    return {
-        "form": f"{type(form).__module__}:{type(form).__name__}",
-        **{name: describe_form(value) if isinstance(value, Form) else value for name, value in settings.items()},
-    }
-
-
-def build_form(description: dict[str, Any]) -> Form:
-    module, name = description["form"].split(":")
-    settings = {
-        key: build_form(value) if isinstance(value, dict) and "form" in value else value
-        for key, value in description.items()
-        if key != "form"
-    }
-    return getattr(importlib.import_module(module), name)(**settings)

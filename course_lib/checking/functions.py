@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from course_lib.answers.form import Form, Match, Unreadable, build_form
+from course_lib.answers.descriptions import build_form
+from course_lib.answers.form import Form, Match, Unreadable
 from course_lib.checking.calls import Call
 from course_lib.checking.sheet import CaseSheet, PartSheet, given_from
 from course_lib.checking.values import read_answer

@@ -6,7 +6,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from course_lib.answers.form import build_form
+from course_lib.answers.descriptions import build_form
 from course_lib.checking.calls import call
 from course_lib.checking.functions import judge_function
 from course_lib.checking.sealing import unseal

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from course_lib.answers.form import Form, Given, Match, Unreadable, build_form, quoted
+from course_lib.answers.descriptions import build_form
+from course_lib.answers.form import Form, Given, Match, Unreadable, quoted
 from course_lib.checking.sheet import Known, PartSheet
 from course_lib.checking.verdict import MAX_DIAGNOSES, RIGHT, Outcome, Verdict, diagnosis
 

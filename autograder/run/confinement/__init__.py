@@ -10,7 +10,7 @@ import numpy
 import psutil
 
 from autograder.run.confinement import kernel, landlock, paths, syscalls
-from autograder.run.steps import Limits
+from autograder.run.protocol import Limits
 
 FIRST_SPARE_USER, SPARE_USERS = 60_000, 5_000
 MAX_OPEN_FILES = 256

@@ -21,6 +21,9 @@ class Bank:
         self.modules = CourseModules.at(root)
         self._found: dict[str, list[Declaration]] = {}
 
+    def serves(self, assignment: str, text: str) -> bool:
+        return self.has(assignment) or bool(USED.search(text))
+
     def has(self, assignment: str) -> bool:
         return self.modules.path_of(package_of(assignment)) is not None
 

@@ -1,7 +1,8 @@
 """The one declaration of an exercise, which self-check, grading, feedback and practice all read."""
 
+import contextlib
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
@@ -122,3 +123,11 @@ def explained(error: Exception, exercise: str = "", given: Given | None = None, 
     where = theirs[-1] if theirs else otherwise or f"exercise {exercise}"
     data = f", on the data {str(vars(given))[:300]}" if given and vars(given) else ""
     return f"{where}{data}: {type(error).__name__}: {error}"
+
+
+@contextlib.contextmanager
+def blamed_on(exercise: Declaration, given: Given | None = None) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise DeclarationError(explained(error, exercise.id, given)) from error

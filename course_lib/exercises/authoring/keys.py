@@ -3,7 +3,7 @@
 import copy
 import hashlib
 
-from course_lib.answers.form import build_form
+from course_lib.answers.descriptions import build_form
 from course_lib.checking.sealing import Sealed, seal
 from course_lib.checking.sheet import Sheet, VariantSheet
 

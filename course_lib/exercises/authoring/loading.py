@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import Any
 
 BANK, AUTHORING = "course_lib.exercises", "course_lib.exercises.authoring"
+INSTALLED = Path(__file__).parents[3]
 
 
 class CourseModules:
@@ -66,8 +67,8 @@ class CourseModules:
     def _is_own(self, name: str) -> bool:
         if f"{name}.".startswith(f"{BANK}."):
             return not f"{name}.".startswith(f"{AUTHORING}.")
-        is_addition = name.startswith("course_lib.") and name.count(".") == 2 and self.path_of(name) is not None
-        return is_addition and importlib.util.find_spec(name) is None
+        path = self.path_of(name) if name.startswith("course_lib.") else None
+        return bool(path and path.is_file() and not (INSTALLED / path.relative_to(self.root)).exists())
 
     def _import(
         self, name: str, globals: Mapping[str, Any], locals: Any = None, fromlist: Sequence[str] = (), level: int = 0

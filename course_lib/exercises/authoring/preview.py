@@ -3,8 +3,10 @@
 import os
 from pathlib import Path
 
+from course_lib.additions import course_around
 from course_lib.checking.sheet import Key, Sheet
-from course_lib.exercises.authoring.catalogue import declarations, prefer_course
+from course_lib.exercises import CORE_LESSONS, PRACTICE
+from course_lib.exercises.authoring.bank import Bank
 from course_lib.exercises.authoring.declaration import Declaration, is_drawn
 from course_lib.exercises.authoring.keys import student_sheet
 from course_lib.exercises.authoring.sheets import build_sheet
@@ -12,22 +14,19 @@ from course_lib.exercises.authoring.variants import draw_variants
 
 SEED = "preview"
 VARIANTS = 5
-PRACTICE_LESSON = "02-node-impurity"
 
 
 def preview_key(assignment: str) -> Key | None:
     """Only inside a course folder. Anywhere else the notebook is a handout, which must not reach the answers."""
-    folders = [Path.cwd(), *Path.cwd().parents]
-    marks_of_a_course = ("nbgrader_config.py", "course_lib/exercises")
-    root = next((folder for folder in folders if all((folder / name).exists() for name in marks_of_a_course)), None)
-    if root is None:
+    if (root := course_around()) is None:
         return None
-    prefer_course(root)
-    if assignment == "practice":  # the whole bank is made at release; one lesson shows how it works
-        drawn = filter(is_drawn, declarations(PRACTICE_LESSON))
-        sheets = {f"{PRACTICE_LESSON}/{exercise.id}": _sheet(exercise) for exercise in drawn}
+    shown = CORE_LESSONS[-1] if assignment == PRACTICE else assignment  # the whole practice bank is made at release
+    masters = [*root.glob(f"source/{shown}/[!.]*.ipynb")] or Path.cwd().glob("[!.]*.ipynb")
+    exercises = Bank(root).for_master(shown, "".join(path.read_text("utf-8-sig") for path in masters))
+    if assignment == PRACTICE:
+        sheets = {f"{shown}/{exercise.id}": _sheet(exercise) for exercise in filter(is_drawn, exercises)}
     else:
-        sheets = {exercise.id: _sheet(exercise) for exercise in declarations(assignment)}
+        sheets = {exercise.id: _sheet(exercise) for exercise in exercises}
     return Key(stamp=SEED, exam=False, for_class=False, sheets=sheets, points={}, other_test_points=0, written_points=0)
 
 

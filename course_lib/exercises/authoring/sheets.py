@@ -7,20 +7,26 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
-from course_lib.answers.form import Unreadable, describe_form
+from course_lib.answers.descriptions import describe_form
+from course_lib.answers.form import Given, Unreadable
 from course_lib.checking.calls import call
 from course_lib.checking.functions import raised
 from course_lib.checking.sheet import CaseSheet, Known, PartSheet, Sheet, VariantSheet, given_from
 from course_lib.checking.values import read_answer
-from course_lib.exercises.authoring.declaration import Case, Declaration, Exercise, FunctionExercise, written
+from course_lib.exercises.authoring.declaration import Case, Declaration, Exercise, FunctionExercise, blamed_on, written
 from course_lib.exercises.authoring.variants import all_right, mistaken_values
 from course_lib.plain import as_code, decode, encode
 
 
 def build_sheet(exercise: Declaration, seed: str, drawn: list[Any] | None = None) -> Sheet:
     """`drawn` is the data of each variant, for an exercise that has them. `seed` draws hidden inputs."""
-    if isinstance(exercise, FunctionExercise):
-        return _function_sheet(exercise, seed)
+    with blamed_on(exercise):
+        return (
+            _function_sheet(exercise, seed) if isinstance(exercise, FunctionExercise) else _value_sheet(exercise, drawn)
+        )
+
+
+def _value_sheet(exercise: Exercise, drawn: list[Any] | None) -> Sheet:
     parts = [
         PartSheet(
             name=part.name,
@@ -31,15 +37,17 @@ def build_sheet(exercise: Declaration, seed: str, drawn: list[Any] | None = None
         )
         for part in exercise.parts
     ]
-    variants = [_variant(exercise, data) for data in drawn or [encode(exercise.data)]]
+    variants = []
+    for data in drawn or [encode(exercise.data)]:
+        with blamed_on(exercise, given := given_from(data)):
+            variants.append(_variant(exercise, data, given))
     return Sheet(
         id=exercise.id, title=exercise.title, hints=list(exercise.hints), drawn=bool(drawn), parts=parts,
         variants=variants,
     )  # fmt: skip
 
 
-def _variant(exercise: Exercise, data: Any) -> VariantSheet:
-    given = given_from(data)
+def _variant(exercise: Exercise, data: Any, given: Given) -> VariantSheet:
     known: dict[str, Known] = {}
     mistaken_code = {}
     menus: dict[str, list[str]] = {}

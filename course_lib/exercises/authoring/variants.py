@@ -9,7 +9,7 @@ from typing import Any
 from course_lib.answers.form import Form, Given, Match
 from course_lib.answers.numbers import Count, Number
 from course_lib.checking.sheet import given_from
-from course_lib.exercises.authoring.declaration import AnyOf, DeclarationError, Exercise, Part
+from course_lib.exercises.authoring.declaration import AnyOf, DeclarationError, Exercise, Part, blamed_on
 from course_lib.plain import decode, encode
 
 GRADED_VARIANTS = 60
@@ -62,12 +62,15 @@ def draw_variants(exercise: Exercise, seed: str, count: int, avoid: Container[st
     variants: list[Any] = []
     obstacles: Counter[str] = Counter()
     for _ in range(TRIES_FOR_EACH * max(count, 20)):
-        if (drawn := exercise.draw(random)) is None:
+        with blamed_on(exercise):
+            drawn = exercise.draw(random)
+        if drawn is None:
             obstacles["draw returned None"] += 1
             continue
         data = encode(drawn)
         is_taken = json.dumps(data) in seen or numbers_in(data) in avoid
-        faults = ["drawn before"] if is_taken else collisions(exercise, given_from(data))
+        with blamed_on(exercise, given := given_from(data)):
+            faults = ["drawn before"] if is_taken else collisions(exercise, given)
         seen.add(json.dumps(data))
         obstacles.update(faults)
         if not faults:

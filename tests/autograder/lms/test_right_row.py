@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from autograder.lms.spelling import folder_name
+from autograder.basics.spelling import folder_name
 from tests.autograder.lms.downloads import BLANK, RIGHT, WRONG, write_zip
 from tests.courses import LESSON, read_csv
 

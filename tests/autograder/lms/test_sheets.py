@@ -5,7 +5,7 @@ import io
 
 import pytest
 
-from autograder.errors import CourseError
+from autograder.basics.errors import CourseError
 from autograder.lms.grade_column import grade_column, maximum_of
 from autograder.lms.roster import Roster
 from tests.autograder.lms.downloads import SYSTEMS

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.blueprint import Blueprint
-from autograder.course import Course
-from autograder.errors import Unusable
-from autograder.grade.job import job_for
+from autograder.basics.errors import Unusable
+from autograder.course.blueprint import Blueprint
+from autograder.course.folder import Course
 from autograder.grade.workers import local_workers
 from autograder.rebuild.finding import find_notebooks
 from autograder.rebuild.names import statements
+from autograder.score.job import job_for
 from tests.courses import LESSON, Work, new_cell
 
 SCRIBBLE = "print(not_defined_anywhere)"  # it fails, so merging it into an answer would not keep the work

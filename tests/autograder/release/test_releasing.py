@@ -7,8 +7,8 @@ import zipfile
 
 import pytest
 
-from autograder.blueprint import Blueprint
-from autograder.course import Course
+from autograder.course.blueprint import Blueprint
+from autograder.course.folder import Course
 from tests.courses import LESSON, Work, nbgrader_cell, new_cell, run, run_in_kernel, treecourse
 from tests.lessons import ASSIGNMENTS
 
@@ -25,7 +25,9 @@ def function_cell(master):
 
 
 FAULTS = {
-    "cell check3 fails with the model answers": lambda m: replace(m["check3-answer"], "### END", "check3_q = 15\n### END"),
+    "cell check3 fails with the model answers": lambda m: replace(
+        m["check3-answer"], "### END", "check3_q = 15\n### END"
+    ),
     "cell broken fails": lambda m: m.cells.append(nbgrader_cell("broken", "1 / 0")),
     "cell free gives 1 points to a blank": lambda m: m.cells.append(nbgrader_cell("free", "assert True", 1)),
     "cell check3-answer has '### BEGIN SOLUTOIN'": lambda m: replace(m["check3-answer"], "N SOLUTION", "N SOLUTOIN"),
@@ -67,7 +69,9 @@ def test_numbers_once_released_never_change(room):
     assert len(set(map(json.dumps, before))) >= 50
     with (room.root / "course_lib/exercises/node_impurity/__init__.py").open("a") as module:
         module.write("\nimport dataclasses\n")
-        module.write("EXERCISES = [dataclasses.replace(e, draw=lambda r: 1 / 0) if e.id == 'own_node' else e for e in EXERCISES]")
+        module.write(
+            "EXERCISES = [dataclasses.replace(e, draw=lambda r: 1 / 0) if e.id == 'own_node' else e for e in EXERCISES]"
+        )
     room("release", LESSON)
     assert numbers() == before
     (room.root / ".treecourse/seed").unlink()
@@ -108,10 +112,18 @@ def test_the_one_file_edition_runs_alone_and_is_graded_like_any_other(room, rele
     work.add("import course_lib; assert 'tree-course-' in course_lib.__file__", after="student-id")
     (tmp_path / "empty").mkdir()
     work.notebook = run_in_kernel(work.notebook, tmp_path / "empty")
-    shown = [o.metadata["outcomes"] for c in work.notebook.cells for o in c.get("outputs", []) if "outcomes" in o.get("metadata", {})]
+    shown = [
+        o.metadata["outcomes"]
+        for c in work.notebook.cells
+        for o in c.get("outputs", [])
+        if "outcomes" in o.get("metadata", {})
+    ]
     assert len(shown) == len(room.points())
     assert {outcome for check in shown for parts in check.values() for outcome in parts} == {"right"}
-    assert f"**{room.full() - sum(p for n, p in room.points().items() if n.startswith('write')):g} of the" in work.bytes().decode()
+    assert (
+        f"**{room.full() - sum(p for n, p in room.points().items() if n.startswith('write')):g} of the"
+        in work.bytes().decode()
+    )
 
     room.hand_in("ada", work)
     assert "Notice" not in room("grade")
@@ -127,7 +139,9 @@ def test_one_setting_makes_an_exam(room):
     work["check1-answer"] = "check1_mean, check1_q = 16 / 3, 99"
     work["check3-answer"] = "check3_mean, check3_q = 5, (12, 67)"
     script = "\n".join(work[name]["source"] for name in ("setup", "check1-answer", "check1", "check3-answer", "check3"))
-    shown = subprocess.check_output([sys.executable, "-Xutf8", "-c", script], cwd=room.root / "release" / LESSON, text=True)
+    shown = subprocess.check_output(
+        [sys.executable, "-Xutf8", "-c", script], cwd=room.root / "release" / LESSON, text=True
+    )
     assert "Readable:** `check1_q`" in shown and "Unreadable:** `check3_q`" in shown
     assert "Right" not in shown and "Wrong" not in shown
     room.hand_in("ada", work)

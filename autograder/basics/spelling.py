@@ -50,5 +50,5 @@ def folder_name(student: str) -> str:
     safe = NOT_IN_FOLDERS.sub("_", "".join(letter if letter.isprintable() else "_" for letter in name))
     if safe == name and 0 < len(name.encode()) <= MAX_FOLDER_BYTES:
         return name
-    start = safe.encode()[: MAX_FOLDER_BYTES - 9].decode(errors="ignore")
+    start = safe[: (MAX_FOLDER_BYTES - 9) // (1 if safe.isascii() else 4)]
     return f"{start}-{hashlib.sha256(ascii(name).encode()).hexdigest()[:8]}"

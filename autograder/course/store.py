@@ -6,13 +6,13 @@ import secrets
 from pathlib import Path
 from typing import Any
 
-from autograder.errors import CourseError
-from autograder.files import as_json, write_file
+from autograder.basics.errors import CourseError
+from autograder.basics.files import as_json, name_from_disk, name_on_disk, write_file
+from autograder.course.migrations import FORMAT, migrated
 
-FORMAT = 1
 STAMP_FILE = "course-stamp.txt"
 STAMP_FILE_STARTS = "# This course's secret seed is in .treecourse/. Keep this file with the course, in git too.\n"
-CHECKOUT = Path(__file__).resolve().parent.parent  # of this project, when it runs from one
+CHECKOUT = Path(__file__).resolve().parents[2]  # of this project, when it runs from one
 
 
 class Store:
@@ -59,7 +59,7 @@ class Store:
         return self._path(kind, assignment).exists()
 
     def names(self, kind: str) -> list[str]:
-        return sorted(path.stem for path in (self.folder / kind).glob("[!.]*.json"))
+        return sorted(name_from_disk(path.stem) for path in (self.folder / kind).glob("[!.]*.json"))
 
     def read(self, kind: str, assignment: str, default: Any = None) -> Any:
         path = self._path(kind, assignment)
@@ -71,13 +71,18 @@ class Store:
             raise CourseError(f"{path} is damaged. Restore it from a backup.") from None
         if record["format"] > FORMAT:
             raise CourseError(f"{path} was written by a newer Tree Course. Upgrade to open it.")
-        return record["contents"]
+        try:
+            return migrated(kind, record["contents"], record["format"])
+        except (ImportError, AttributeError) as error:
+            raise CourseError(
+                f"{path} needs an answer form that is not installed ({error}). Release it again."
+            ) from error
 
     def write(self, kind: str, assignment: str, contents: Any) -> None:
         write_file(self._path(kind, assignment), as_json({"format": FORMAT, "contents": contents}))
 
     def _path(self, kind: str, assignment: str) -> Path:
-        return self.folder / kind / f"{assignment}.json"
+        return self.folder / kind / name_on_disk(f"{assignment}.json")
 
     def _recorded_stamps(self) -> list[str]:
         path = self.root / STAMP_FILE

@@ -2,16 +2,16 @@
 
 from sqlalchemy.orm import Session
 
-from autograder.course import Course
-from autograder.errors import CourseError
+from autograder.basics.errors import CourseError
+from autograder.basics.summary import Summary
+from autograder.course.collected import Collected
+from autograder.course.folder import Course
 from autograder.gradebook.connection import opened
 from autograder.gradebook.deadlines import days_after, extend, local_text, read_moment
 from autograder.gradebook.lateness import record_penalties
 from autograder.gradebook.people import Known, called, nearest, people_of
 from autograder.gradebook.structure import find_assignment
-from autograder.lms.record import Collected
 from autograder.lms.roster import MOODLE
-from autograder.outcome import Summary
 
 
 def set_due_date(course: Course, assignment: str, when: str | None) -> Summary:

@@ -5,7 +5,7 @@ import difflib
 from traitlets import Bool, Float, Int, List, TraitError, Unicode
 from traitlets.config import Config, Configurable
 
-from autograder.errors import CourseError
+from autograder.basics.errors import CourseError
 from course_lib.exercises import PRACTISED
 
 

@@ -8,10 +8,11 @@ from pathlib import Path
 from sqlalchemy import update
 from sqlalchemy.orm import Session
 
-from autograder.blueprint import Blueprint, Slot
-from autograder.course import Course
-from autograder.errors import CourseError
-from autograder.files import digest, write_file
+from autograder.basics.errors import CourseError
+from autograder.basics.files import digest, write_file
+from autograder.basics.summary import Summary
+from autograder.course.blueprint import Blueprint, Slot
+from autograder.course.folder import Course
 from autograder.gradebook.backups import back_up_today
 from autograder.gradebook.by_hand import answer_behind
 from autograder.gradebook.connection import opened
@@ -19,7 +20,6 @@ from autograder.gradebook.lateness import record_penalties
 from autograder.gradebook.marks import Standing, standings
 from autograder.gradebook.tables import COMMENTS, GRADES
 from autograder.lms.tables import FORMULA_STARTS, Table, new_table, read_mark, read_table
-from autograder.outcome import Summary
 from autograder.pages.pictures import pictures_in
 from autograder.pages.rendering import page
 
@@ -49,7 +49,7 @@ def send_out(course: Course, assignment: str) -> Summary:
                     rows.append(_ToMark(standing.student, answer, reference, _note(standing, notebook, slot), pictures))
         for notebook, slot, rows in waiting:
             if rows:
-                path = _write_sheet(blueprint, notebook, slot, rows, folder)
+                path = _write_table(blueprint, notebook, slot, rows, folder)
                 summary.lines.append(f"{len(rows)} answers to mark: {path} (to read them: {path.stem}.html)")
             elif slot.by_hand:
                 summary.lines.append(f"{blueprint.label(notebook, slot)} has nothing left to mark.")
@@ -75,7 +75,7 @@ def _note(standing: Standing, notebook: str, slot: Slot) -> str:
     return f"Not marked automatically: {doubt}." if doubt else ""
 
 
-def _write_sheet(blueprint: Blueprint, notebook: str, slot: Slot, rows: list[_ToMark], folder: Path) -> Path:
+def _write_table(blueprint: Blueprint, notebook: str, slot: Slot, rows: list[_ToMark], folder: Path) -> Path:
     """A spreadsheet shows neither pictures nor formulas, so a page goes beside it."""
     question, model = blueprint.question_of(notebook, slot), slot.model
     if slot.exercise:
@@ -104,7 +104,7 @@ def _write_sheet(blueprint: Blueprint, notebook: str, slot: Slot, rows: list[_To
     about = {"title": blueprint.title(notebook, slot), "points": slot.points, "question": question, "model": model}
     write_file(
         path.with_suffix(".html"),
-        page("marking.html", **about, sheet=path.name, rows=rows, is_code=slot.kind == "code"),
+        page("marking.html", **about, table=path.name, rows=rows, is_code=slot.kind == "code"),
     )
     return path
 
@@ -127,7 +127,7 @@ def take_back(course: Course, assignment: str, paths: list[Path], overwrite: boo
             except CourseError as error:
                 summary.problems.append(str(error))
                 continue
-            taken = _take_sheet(db, table, answers, overwrite, summary.problems)
+            taken = _take_table(db, table, answers, overwrite, summary.problems)
             summary.lines.append(f"{path.name}: {taken} answers marked.")
         record_penalties(course, db, assignment)
         db.commit()
@@ -151,7 +151,7 @@ class _Answer:
         self.comment: str = (comment.manual_comment or "") if comment else ""
 
 
-def _take_sheet(db: Session, table: Table, answers: dict[str, _Answer], overwrite: bool, problems: list[str]) -> int:
+def _take_table(db: Session, table: Table, answers: dict[str, _Answer], overwrite: bool, problems: list[str]) -> int:
     taken = 0
     for row in table.rows:
         text, comment = row[table.column("mark")], row[table.column("comment")]

@@ -1,65 +1,16 @@
-"""A made-up class, for trying the course out: right, mistaken, unfinished and damaged work."""
+"""One simulated student's notebook: right, mistaken, unfinished or damaged."""
 
 import json
-import shutil
 from collections.abc import Callable
 from random import Random
 from typing import Any
 
-from sqlalchemy.orm import Session
-
-from autograder.blueprint import Blueprint, Slot
-from autograder.course import Course
-from autograder.errors import CourseError
-from autograder.files import Files, replace_folder
-from autograder.filling import filled_notebook, notebook_cell
-from autograder.gradebook.connection import opened
-from autograder.gradebook.recording import Recorder
-from autograder.outcome import Summary, progress
+from autograder.basics.files import Files
+from autograder.course.blueprint import Blueprint, Slot
+from autograder.rebuild.filling import filled_notebook, notebook_cell
 from course_lib.checking.sheet import variant_number
 
-SIMULATED = "simulated-"
-DAMAGED_SHARE = 0.2
 Cells = list[dict[str, Any]]
-
-
-def simulated_students(course: Course, assignment: str) -> set[str]:
-    return set(course.store.read("simulated", assignment, []))
-
-
-def real_or_simulated(course: Course, assignment: str, students: list[str]) -> list[str]:
-    """The real students, if there are any."""
-    simulated = simulated_students(course, assignment)
-    return [student for student in students if student not in simulated] or students
-
-
-def remove_simulated(course: Course, db: Session, assignment: str) -> int:
-    students = simulated_students(course, assignment)
-    recorder = Recorder(db, assignment)
-    for student in students:
-        recorder.remove(student)
-        for step in ("submitted", "autograded", "feedback"):
-            folder = course.folder(step, assignment, student)
-            shutil.rmtree(folder, ignore_errors=True)
-            if folder.parent.exists() and not any(folder.parent.iterdir()):
-                folder.parent.rmdir()
-    db.commit()
-    course.store.write("simulated", assignment, [])
-    return len(students)
-
-
-def simulate(course: Course, assignment: str, count: int, seed: int = 0, damaged: float = DAMAGED_SHARE) -> Summary:
-    with opened(course) as db:
-        blueprint = Blueprint.load(course.store, assignment)
-        if count and set(course.students(assignment)) - simulated_students(course, assignment):
-            raise CourseError(f"{assignment} has real submissions. Simulate in another folder: treecourse demo")
-        remove_simulated(course, db, assignment)
-        students = [f"{SIMULATED}{number:03}" for number in range(1, count + 1)]
-        course.store.write("simulated", assignment, students)
-        for student in progress(students, f"Simulating {assignment}"):
-            files = simulated_work(blueprint, student, Random(f"{seed}/{assignment}/{student}"), damaged)
-            replace_folder(course.folder("submitted", assignment, student), files)
-    return Summary([f"{assignment}: {count} simulated students have handed in."])
 
 
 def simulated_work(blueprint: Blueprint, student: str, random: Random, damaged: float) -> Files:

@@ -4,12 +4,12 @@ import functools
 from dataclasses import asdict
 from pathlib import Path
 
-from autograder.blueprint import Blueprint
-from autograder.course import Course
-from autograder.files import Files, digest, files_under
-from autograder.run.steps import Limits
+from autograder.basics.files import Files, digest, files_under
+from autograder.course.blueprint import Blueprint
+from autograder.course.folder import Course
+from autograder.course.students_half import students_code
+from autograder.run.protocol import Limits
 from autograder.score.submission import Job
-from autograder.students_half import students_code
 
 
 def job_for(course: Course, blueprint: Blueprint, ours: bool = False) -> Job:

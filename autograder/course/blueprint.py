@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from autograder.errors import CourseError
-from autograder.store import Store
+from autograder.basics.errors import CourseError
+from autograder.course.store import Store
 from course_lib.checking.sheet import Sheet
+from course_lib.exercises import WRITTEN_QUESTION_STARTS
 
 NAME_CELL = "student-id"
+NAME_VARIABLE = "student_id"
 
 
 @dataclass
@@ -46,6 +48,7 @@ class Blueprint:
     stamp: str
     exam: bool
     digest: str = ""
+    additions: dict[str, str] = field(default_factory=dict)  # the source of the course's own modules for students
 
     def slots(self) -> Iterator[tuple[str, Slot]]:
         return ((notebook, slot) for notebook, slots in self.notebooks.items() for slot in slots)
@@ -76,7 +79,8 @@ class Blueprint:
         place = next(place for place, each in enumerate(slots) if each is slot)
         above = slots[place - 1]
         text = above.released if place and above.kind == "markdown" and above.role != "answer" else ""
-        return re.sub(r"(?s)\A.*\n(?=\*\*Explain)|\A#[^\n]*\n+", "", text)  # without what introduces the section
+        introduction = rf"(?s)\A.*\n(?={re.escape(WRITTEN_QUESTION_STARTS)})|\A#[^\n]*\n+"
+        return re.sub(introduction, "", text)
 
     def to_data(self) -> dict[str, Any]:
         notebooks = {name: [vars(slot) for slot in slots] for name, slots in self.notebooks.items()}

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from autograder.blueprint import NAME_CELL, Slot
-from autograder.run.steps import NAME_VARIABLE
-from autograder.score.autograded import KERNEL
+from autograder.course.blueprint import NAME_CELL, NAME_VARIABLE, Slot
+
+KERNEL = {"kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"}}
 
 
 def filled_notebook(slots: list[Slot], name: str, answer: Callable[[Slot], str]) -> dict[str, Any]:

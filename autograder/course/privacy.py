@@ -6,7 +6,7 @@ import stat
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from autograder.students_half import PACKAGE
+from autograder.course.students_half import PACKAGE
 
 NOT_THE_OWNER = stat.S_IRWXG | stat.S_IRWXO
 STAFF_FOLDER = stat.S_ISGID | stat.S_IRWXG

@@ -13,20 +13,31 @@ from filelock import FileLock
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config, PyFileConfigLoader
 
-from autograder.errors import CourseError, Unusable
-from autograder.files import Files
-from autograder.hooks import fail_closed
-from autograder.privacy import kept_private
-from autograder.settings import read_settings
-from autograder.site_config import site_config
-from autograder.store import CHECKOUT, Store
+from autograder.basics.errors import CourseError, Unusable
+from autograder.basics.files import Files, name_from_disk, name_on_disk, read_files
+from autograder.course.fail_closed import fail_closed
+from autograder.course.privacy import kept_private
+from autograder.course.settings import read_settings
+from autograder.course.site_config import site_config
+from autograder.course.store import CHECKOUT, Store
 
 CONFIG_FILE = "nbgrader_config.py"
 MAX_SUBMISSION_BYTES = 200 * 2**20
 MAX_SUBMISSION_FILES = 2000
 MAX_FOLDER_DEPTH = 20
-STEPS = ("source", "release", "submitted", "autograded", "feedback")
-ALSO_KEPT = (".treecourse", ".git", "course_lib", "attempts", "gradescope", "handouts", "marking", "reports", "returns")
+STAGES = ("source", "release", "submitted", "autograded", "feedback")
+ALSO_KEPT = (
+    ".treecourse",
+    ".git",
+    "course_lib",
+    "attempts",
+    "gradescope",
+    "handouts",
+    "marking",
+    "offered",
+    "reports",
+    "returns",
+)
 ANY = "\0"  # stands for a name in a path
 NOT_WORK = ["course_lib", "__MACOSX", ".*", "venv", "node_modules"]
 
@@ -41,9 +52,7 @@ class Course:
     @classmethod
     def at(cls, folder: Path) -> "Course":
         """The course that `folder` is, or is inside."""
-        folder = folder.resolve()
-        root = next((each for each in [folder, *folder.parents] if (each / CONFIG_FILE).exists()), None)
-        if root is None:
+        if (root := course_root(folder)) is None:
             raise CourseError(
                 f"There is no {CONFIG_FILE} here. Go to a course folder, or make one: treecourse init DIR"
             )
@@ -66,9 +75,10 @@ class Course:
         except (KeyError, ValueError):
             raise CourseError(f'{self.settings.timezone!r} is not a time zone, such as "Europe/London".') from None
 
-    def folder(self, step: str, assignment: str, student: str = ".") -> Path:
-        """`step` is source, release, submitted, autograded or feedback."""
-        return Path(self.directory.format_path(getattr(self.directory, f"{step}_directory"), student, assignment))
+    def folder(self, stage: str, assignment: str, student: str = ".") -> Path:
+        """`stage` is source, release, submitted, autograded or feedback."""
+        top = getattr(self.directory, f"{stage}_directory")
+        return Path(self.directory.format_path(top, name_on_disk(student), name_on_disk(assignment)))
 
     def assignments(self, wanted: str | None = None) -> list[str]:
         names = [name for name in _names_fitting(self.folder("source", ANY)) if self.masters(name)]
@@ -82,10 +92,9 @@ class Course:
     def masters(self, assignment: str) -> list[Path]:
         return sorted(self.folder("source", assignment).glob("[!.]*.ipynb"))
 
-    def students(self, assignment: str, step: str = "submitted") -> list[str]:
+    def students(self, assignment: str, stage: str = "submitted") -> list[str]:
         """Everyone with a folder for the assignment."""
-        names = _names_fitting(self.folder(step, assignment, ANY))
-        return sorted(name.encode(errors="replace").decode() for name in names)  # one that is not text is then refused
+        return _names_fitting(self.folder(stage, assignment, ANY))
 
     def paths_in(self, folder: Path, ignore: list[str], links: bool) -> Iterator[Path]:
         def wanted(names: list[str]) -> list[str]:
@@ -103,24 +112,25 @@ class Course:
         """The data files that go with an assignment's notebooks."""
         folder = self.folder("source", assignment)
         paths = self.paths_in(folder, ["*.ipynb", ".*", "practice-progress.*"], links=True)
-        return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+        return read_files(paths, folder)
 
     def submitted_files(self, assignment: str, student: str) -> Files:
-        return self.work_in(self.folder("submitted", assignment, student))
+        folder = self.folder("submitted", assignment, student)
+        if not (student.isascii() or folder.exists()) and student in self.students(assignment):
+            raise Unusable("its folder's name is not valid text, in UTF-8. Rename it")
+        return self.work_in(folder)
 
     def work_in(self, folder: Path) -> Files:
         """Links are not followed: one could point at the answers."""
         if folder.is_symlink():
             raise Unusable("its folder is a link to somewhere else")
-        if "?" in str(folder) and not folder.exists():
-            raise Unusable("its folder's name is not valid text. Rename it")
         files: Files = {}
         size = 0
         try:
             for path in self.paths_in(folder, NOT_WORK, links=False):
                 size += path.stat().st_size
                 check_size(size, len(files) + 1)
-                files[path.relative_to(folder).as_posix()] = path.read_bytes()
+                files |= read_files([path], folder)
         except OSError as error:
             raise Unusable(f"{Path(error.filename or folder).name} cannot be opened: {error.strerror}") from error
         return files
@@ -148,7 +158,7 @@ class Course:
         )
 
     def _own_paths(self) -> list[Path]:
-        folders = [self.root / getattr(self.directory, f"{step}_directory") for step in STEPS]
+        folders = [self.root / getattr(self.directory, f"{stage}_directory") for stage in STAGES]
         return [*folders, *(self.root / name for name in ALSO_KEPT), self.gradebook_file or self.root / "gradebook.db"]
 
     @property
@@ -156,6 +166,11 @@ class Course:
         """None if the gradebook is on a database server."""
         url = self.directory.db_url
         return Path(url.removeprefix("sqlite:///")) if url.startswith("sqlite:///") else None
+
+
+def course_root(folder: Path) -> Path | None:
+    folder = folder.resolve()
+    return next((each for each in [folder, *folder.parents] if (each / CONFIG_FILE).exists()), None)
 
 
 def check_size(size: int, file_count: int) -> None:
@@ -167,4 +182,4 @@ def _names_fitting(folder: Path) -> list[str]:
     """What can stand for ANY in the path of a folder, whatever nbgrader's `directory_structure` is."""
     before, *_, after = parts = str(folder).split(ANY)
     found = glob.glob("*".join(map(glob.escape, parts)))  # noqa: PTH207 (Path.glob takes no absolute pattern)
-    return sorted(path[len(before) : len(path) - len(after)] for path in found if Path(path).is_dir())
+    return sorted(name_from_disk(path[len(before) : len(path) - len(after)]) for path in found if Path(path).is_dir())

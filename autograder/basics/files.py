@@ -1,9 +1,13 @@
-"""Reading text, and writing files so that an interruption never leaves half of one."""
+"""Where bytes become text, and writing files so that an interruption never leaves half of one."""
 
 import errno
 import hashlib
+import io
 import json
+import os
+import re
 import shutil
+import zipfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -19,11 +23,31 @@ def decoded(data: bytes) -> tuple[str, str]:
     return text.unicode_markup or "", text.original_encoding or "utf-8"
 
 
+def from_json(text: str) -> Any:
+    """JSON can spell half of a character, which no file can hold. Each such half becomes a question mark."""
+    value = json.loads(text, strict=False)
+    has_halves = re.search(r"\\u[dD]", text)
+    return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace")) if has_halves else value
+
+
+def name_on_disk(name: str) -> str:
+    """Names are kept in UTF-8 whatever the locale, so that a course reads the same on any machine."""
+    return os.fsdecode(name.encode())
+
+
+def name_from_disk(name: str) -> str:
+    return name if name.isascii() else decoded(os.fsencode(name))[0]
+
+
 def files_under(folder: Path, pattern: str = "*", left_out: Iterable[str] = ()) -> Files:
     """By paths that start with the folder's own name."""
     clutter = {"__pycache__", ".ipynb_checkpoints", *left_out}
-    paths = (path.relative_to(folder) for path in sorted(folder.rglob(pattern)) if path.is_file())
-    return {f"{folder.name}/{p.as_posix()}": (folder / p).read_bytes() for p in paths if clutter.isdisjoint(p.parts)}
+    paths = (p for p in sorted(folder.rglob(pattern)) if clutter.isdisjoint(p.relative_to(folder).parts))
+    return read_files((path for path in paths if path.is_file()), folder.parent)
+
+
+def read_files(paths: Iterable[Path], top: Path) -> Files:
+    return {name_from_disk(path.relative_to(top).as_posix()): path.read_bytes() for path in paths}
 
 
 def write_file(path: Path, data: bytes) -> None:
@@ -36,8 +60,9 @@ def write_file(path: Path, data: bytes) -> None:
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
+        path = folder / name_on_disk(name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
 
 
 def replace_folder(folder: Path, files: Mapping[str, bytes]) -> None:
@@ -49,6 +74,16 @@ def replace_folder(folder: Path, files: Mapping[str, bytes]) -> None:
         folder.rename(old)
     draft.rename(folder)
     shutil.rmtree(old, ignore_errors=True)
+
+
+def zipped(files: Files, folder: str = "") -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, data in files.items():
+            entry = zipfile.ZipInfo(f"{folder}/{name}" if folder else name)
+            entry.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
 
 
 def is_out_of_space(error: BaseException) -> bool:

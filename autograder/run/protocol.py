@@ -1,13 +1,12 @@
-"""What the grader asks of a student's process. Steps and replies travel as lines of JSON."""
+"""What the grader asks of a student's process. Requests and replies travel as lines of JSON."""
 
 from dataclasses import dataclass
 from typing import Any, Literal, NotRequired, TypedDict
 
 MAX_REPLY_BYTES = 16 * 2**20
-NAME_VARIABLE = "student_id"
 
 
-class Step(TypedDict):
+class Request(TypedDict):
     # Take the names that were shown; run a cell; check an exercise; note what is unchecked; call a function.
     do: Literal["begin", "run", "check", "end", "call"]
     seconds: float  # of processor time
@@ -18,7 +17,7 @@ class Step(TypedDict):
     carry_on: NotRequired[bool]  # nor does any other error
     exercise: NotRequired[str]
     arguments: NotRequired[Any]
-    secret: NotRequired[bool]  # not sent until every earlier step has been answered
+    secret: NotRequired[bool]  # not sent until every earlier request has been answered
 
 
 Reply = dict[str, Any]  # from the student's process, so any part of it may be false or malformed

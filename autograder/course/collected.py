@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import NotRequired, TypedDict
 
-from autograder.course import Course
+from autograder.course.folder import Course
 
 
 class Person(TypedDict):

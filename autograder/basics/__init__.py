@@ -1,0 +1,1 @@
+"""Errors, files and spelling. Nothing here knows what a course is."""
