@@ -1,5 +1,1 @@
-"""The exercises of 06-forests."""
-
-from course_lib.exercises.forests import fixed, functions, own_bagging, own_forests
-
-EXERCISES = [*fixed.EXERCISES, *own_bagging.EXERCISES, *own_forests.EXERCISES, *functions.EXERCISES]
+"""Lesson 6: the bootstrap, bagging, out-of-bag error, random forests and importance."""
