@@ -2,14 +2,22 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from random import Random
 from typing import Any
 
-from course_lib.exercises.authoring import num
+from course_lib.exercises.authoring import Data, num
+from course_lib.reference.growing import predict_row
 from course_lib.tree import Leaf, Split, Tree
 
 Cuts = Mapping[str, Sequence[int]]  # the thresholds that each feature may use, in increasing order
+
+DRIVER_CUTS = {"Age": range(25, 70, 5), "Miles": range(4, 22, 2)}
+PLANE_CUTS = {"x1": range(1, 10), "x2": range(1, 10)}
+SPECIES_CUTS = {name: range(10, 200, 2) for name in ("Height", "Girth", "Age")}
+SPECIES = ["ash", "beech", "elm", "fir", "larch", "oak", "pine", "yew"]
+
+STUMP = Split("x <= 6", true=Leaf("P"), false=Leaf("Q"))
+LEANS_FALSE = Split("x <= 6", true=Leaf("P"), false=Split("z <= 1", true=Leaf("Q"), false=Leaf("R")))
 
 
 @dataclass(frozen=True)
@@ -55,23 +63,8 @@ def mirrored(tree: Tree) -> Tree:
     return Split((tree.feature, tree.threshold), true=mirrored(tree.false), false=mirrored(tree.true))
 
 
-def label_changes(x: Sequence[float], y: Sequence[str]) -> list[tuple[float, float]]:
-    """The neighbouring values of x between which the label changes."""
-    rows = sorted(zip(x, y, strict=True))
-    return [(low, high) for (low, before), (high, after) in pairwise(rows) if before != after]
-
-
-def tree_cutting_at(thresholds: Sequence[float], x: Sequence[float], y: Sequence[str]) -> Tree:
-    """A chain of tests on x, whose leaves take the labels of the runs from left to right."""
-    label_of = dict(zip(x, y, strict=True))
-    tree: Tree = Leaf(label_of[max(x)])
-    for threshold, (low, _) in reversed(list(zip(thresholds, label_changes(x, y), strict=True))):
-        tree = Split(("x", threshold), true=Leaf(label_of[low]), false=tree)
-    return tree
-
-
-def smallest_perfect_tree(x: Sequence[float], y: Sequence[str]) -> Tree:
-    return tree_cutting_at([(low + high) / 2 for low, high in label_changes(x, y)], x, y)
+def wrong_rows(tree: Tree, x: Sequence[float], y: Sequence[str]) -> int:
+    return sum(predict_row(tree, {"x": value}) != label for value, label in zip(x, y, strict=True))
 
 
 def random_tree(random: Random, cuts: Cuts, predictions: Sequence[Any]) -> Tree:
@@ -89,6 +82,22 @@ def random_tree(random: Random, cuts: Cuts, predictions: Sequence[Any]) -> Tree:
         true=random_tree(random, {**cuts, feature: choices[:place]}, predictions[:share]),
         false=random_tree(random, {**cuts, feature: choices[place + 1 :]}, predictions[share:]),
     )
+
+
+def draw_tree_and_leaf(random: Random, cuts: Cuts, labels: Sequence[str]) -> Data | None:
+    """The leaf lies three branches down, by way of both features and both outcomes."""
+    tree = random_tree(random, cuts, random.sample(labels, len(labels)))
+    leaves = [
+        prediction
+        for steps, prediction in paths(tree)
+        if len(steps) == 3 and len({step.feature for step in steps}) == len({step.outcome for step in steps}) == 2
+    ]
+    return {"tree": tree, "leaf": random.choice(leaves)} if leaves else None
+
+
+def path_working(path: Sequence[Step]) -> str:
+    lines = [f"- {step.outcome} at `{step.test()}` gives `{step.condition()}`." for step in path]
+    return "From the root:\n\n" + "\n".join(lines)
 
 
 def written_out(tree: Tree) -> str:

@@ -13,10 +13,10 @@ from course_lib import Leaf, Split
 from course_lib.answers import Given
 from course_lib.checking.sheet import given_from
 from course_lib.checking.verdict import Outcome
-from course_lib.exercises.tree_structure import EXERCISES, building
+from course_lib.exercises.tree_structure import overfitting
 from course_lib.figures import tree_structure as figures
 from course_lib.tree import boxes
-from tests.lessons import ANSWER_KEY, ROOT, check_part, declaration, grade_function, key_number, sheet_of
+from tests.lessons import ANSWER_KEY, ROOT, check_part, declaration, declarations, grade_function, key_number, sheet_of
 
 LESSON = "01-tree-structure"
 TAUGHT_LATER = {"q12.depth", "q16.variance"}
@@ -78,7 +78,8 @@ def check_item(item, text):
 def test_every_item_of_the_key_has_a_place():
     items = {name for name, item in ANSWER_KEY.items() if item["lesson"] == LESSON}
     assert items == {*PARTS, *CARDS, *TAUGHT_LATER}
-    assert [exercise.id for exercise in EXERCISES[:16]] == [f"q{number:02}" for number in range(1, 17)]
+    numbered = sorted(exercise.id for exercise in declarations(LESSON) if exercise.id.startswith("q"))
+    assert numbered == [f"q{number:02}" for number in range(1, 17)]
 
 
 @pytest.mark.parametrize("item", PARTS)
@@ -126,7 +127,7 @@ def test_a_perfect_tree_with_a_needless_leaf_is_told_so():
 
 
 def test_question_13_lists_the_fresh_rows_that_are_drawn():
-    assert (building.FRESH_X, building.FRESH_Y) == (figures.FRESH_X, figures.FRESH_Y)
+    assert (overfitting.FRESH_X, overfitting.FRESH_Y) == (figures.FRESH_X, figures.FRESH_Y)
 
 
 def test_the_counts_in_the_drivers_tree_are_those_of_the_drivers():

@@ -1,0 +1,197 @@
+"""Measuring a tree: its depth, and its numbers of leaves and tests."""
+
+import math
+from random import Random
+
+from course_lib.answers import Value
+from course_lib.exercises.authoring import Ask, Data, Mistakes, exercise, final, listed
+from course_lib.exercises.tree_structure.trees import (
+    LEANS_FALSE,
+    PLANE_CUTS,
+    SPECIES,
+    SPECIES_CUTS,
+    STUMP,
+    leaf_depths,
+    mirrored,
+    paths,
+    random_tree,
+    written_out,
+)
+from course_lib.reference.growing import count_leaves, depth
+from course_lib.tree import Leaf, Split, Tree
+
+
+def depth_mistakes(tree: Tree) -> Mistakes:
+    edges, leaves = depth(tree), count_leaves(tree)
+    tests = leaves - 1
+    one_short = "That leaves out one edge. The edge from the root counts, and so does the edge into the leaf."
+    return [
+        ("counts_nodes", edges + 1, "That counts the nodes on the longest path. Count its edges."),
+        ("shortest_path", min(leaf_depths(tree)), "That is the length of the shortest path."),
+        ("counts_leaves", leaves, "That is the number of leaves."),
+        ("counts_splits", tests, "That counts every test in the tree. One row meets only the tests on its own path."),
+        ("subtracts_one", edges - 1, one_short),
+        ("counts_edges", 2 * tests, "That counts every edge in the tree. Depth looks along one path."),
+        ("counts_all_nodes", tests + leaves, "That counts every node in the tree."),
+    ]
+
+
+def leaf_count_mistakes(tree: Tree) -> Mistakes:
+    leaves = count_leaves(tree)
+    tests = leaves - 1
+    only_if_full = "That is 2 to the power of the depth, which is right only if every path is as long as the longest."
+    return [
+        ("counts_splits", tests, "That counts the cuts. The question is about the pieces that they leave."),
+        ("two_to_the_depth", 2 ** depth(tree), only_if_full),
+        ("counts_all_nodes", tests + leaves, "That counts every node, including those that ask a question."),
+    ]
+
+
+@exercise("Question 8: how deep?", minutes=1, data={"edges": [2, 4, 3]})
+def q08(ask: Ask, edges: list[int]) -> None:
+    longest, average = max(edges), sum(edges) / len(edges)
+    ask.question("""
+In the tree just drawn, the paths from the root to the leaves P, Q and R have 2, 4 and 3 edges. What is the depth
+of the tree (`q08_depth`)?
+""")
+    answer = ask.count("q08_depth", longest, "What is the largest number of questions that a row could be asked?")
+    answer.mistake("counts_nodes", longest + 1, "That counts the nodes on a path. Count edges.")
+    answer.mistake("average_path", average, "That is the average of the three lengths. Depth is about the worst case.")
+    answer.mistake("subtracts_one", longest - 1, "That takes one off a length that was already counted in edges.")
+    answer.mistake("shortest_path", min(edges), "That is the length of the shortest path.")
+    answer.mistake("adds_paths", sum(edges), "That adds the paths together. A row takes only one.")
+    ask.hints(
+        "One path decides the depth.", "Look at the other three leaves too. Is any of them further from the root?"
+    )
+    ask.solution("""
+From left to right the six leaves lie 2, 2, 2, 3, 4 and 4 edges below the root. Depth is the largest of these, **4**:
+no row is asked more than four questions, and a row that ends at Q is asked exactly four.
+
+P, Q and R could not have been the only leaves. Every test has two children, so a path of 4 edges passes 4 tests,
+and a tree with 4 tests already has 5 leaves.
+""")
+
+
+@exercise("A tree that you cannot see", minutes=4, data={"leaves": 11})
+def review_size(ask: Ask, leaves: int) -> None:
+    tests, least_depth = leaves - 1, math.ceil(math.log2(leaves))
+    ask.question("""
+You are told only that a tree has 11 leaves. How many tests does it contain (`size_tests`)? What is the greatest depth
+that it could have (`size_deepest`), and the least (`size_shallowest`)?
+""")
+    step = "Start from a lone leaf. What does each new test do to the number of leaves?"
+    count = ask.count("size_tests", tests, step)
+    count.mistake("test_per_leaf", leaves, "That is a test for each leaf, but a lone leaf needs none.")
+    count.mistake("counts_edges", 2 * tests, "That counts the branches. A test has two.")
+    count.mistake("counts_all_nodes", tests + leaves, "That counts the leaves as well.")
+
+    deepest = ask.count("size_deepest", tests, "Put as many of the tests as you can on a single path.")
+    deepest.mistake("counts_nodes", tests + 1, "That counts the nodes on the path. Count edges.")
+    deepest.mistake(
+        "balanced_tree", least_depth, "That is for a tree spread as evenly as possible. It may be lopsided."
+    )
+
+    step = "Work out the most leaves that depth 1, 2, 3 and so on can hold."
+    shallowest = ask.count("size_shallowest", least_depth, step)
+    shallowest.mistake("rounds_down", least_depth - 1, "A tree of that depth has room for only 8 leaves.")
+    shallowest.mistake("counts_nodes", least_depth + 1, "That counts the levels of nodes. Count edges.")
+    shallowest.mistake("shortest_path", 1, "One leaf can be that near the root, but depth is set by the farthest.")
+    ask.hints(
+        "Sketch the trees with 2, 3 and 4 leaves, and look for the pattern.",
+        "The deepest tree is a chain. The shallowest doubles its number of nodes at each level.",
+    )
+    ask.solution("""
+Each test turns one leaf into two, so going from 1 leaf to 11 takes **10** tests. If they all lie on one path, that
+path has **10** edges, and no path could have more. At the other extreme, depth 3 holds at most $2^3 = 8$ leaves, which
+is too few, and the next level holds 16. So the least depth is **4**.
+""")
+
+
+def _draw_shape(random: Random) -> Data:
+    labels = random.sample("ABC", 3) * 3  # neighbours differ, so no test is pointless
+    return {"tree": random_tree(random, PLANE_CUTS, labels[: random.randint(6, 9)])}
+
+
+@exercise("Depth and leaves", minutes=4, draw=_draw_shape)
+def own_shape(ask: Ask, tree: Tree) -> None:
+    depths = leaf_depths(tree)
+    deepest, leaves = max(depths), len(depths)
+    classes = {prediction for _, prediction in paths(tree)}
+    ask.question(
+        f"Sketch this tree.{written_out(tree)}What is its depth, counted in edges (`own_shape_depth`)? "
+        "Into how many boxes does it cut the plane (`own_shape_boxes`)?"
+    )
+    ask.count("own_shape_depth", deepest, "For each leaf, count the tests above it.").mistakes(depth_mistakes(tree))
+    boxes = ask.count("own_shape_boxes", leaves, "Which nodes own a box that is not cut again?")
+    boxes.mistakes(leaf_count_mistakes(tree))
+    boxes.mistake("box_per_class", len(classes), "That counts the classes. Two boxes may predict the same class.")
+    ask.hints("Each level of indentation is one edge further from the root.", "Every leaf owns one box.")
+    ask.solution(
+        f"In the order written, the leaves lie {listed(depths)} edges below the root. The depth is the largest of "
+        f"these, {final(deepest)}. Each leaf owns a box, so there are {final(leaves)} boxes. As a check, that is one "
+        f"more than the {leaves - 1} tests."
+    )
+
+
+def _full_tree(random: Random, levels: int) -> Tree:
+    if levels == 0:
+        return Leaf(random.choice(SPECIES))
+    return Split((f"x{levels}", random.randint(1, 9)), _full_tree(random, levels - 1), _full_tree(random, levels - 1))
+
+
+def _chain(random: Random, sides: list[bool]) -> Tree:
+    """One long path, which takes these branches."""
+    if not sides:
+        return Leaf(random.choice(SPECIES))
+    test, rest = (f"x{len(sides)}", random.randint(1, 9)), _chain(random, sides[1:])
+    leaf = Leaf(random.choice(SPECIES))
+    return Split(test, rest, leaf) if sides[0] else Split(test, leaf, rest)
+
+
+@exercise("Measuring depth", minutes=8)
+def write_depth(ask: Ask) -> None:
+    ask.question("""
+Write `tree_depth(tree)`. `tree` is a `Split` or a lone `Leaf`. Return its depth: the most edges between the root and
+any leaf. A lone leaf has depth 0.
+""")
+    step = "Get a lone leaf right first, then a tree with one test."
+    function = ask.function("tree_depth", depth, step, Value("a whole number"))
+    function.example("a lone leaf", tree=Leaf("P"))
+    function.example("a tree with one test", tree=STUMP)
+    function.example("a tree that is deeper on its False side", tree=LEANS_FALSE)
+    function.example("a tree with tests on both sides", tree=Split("w <= 4", true=mirrored(LEANS_FALSE), false=STUMP))
+    random = ask.random
+    for levels in (2, 3, 4):
+        length, zigzag = levels + random.randint(1, 4), [True, False, False, True] * 2 + [False] * levels
+        function.hidden("a lone leaf", tree=Leaf(random.choice(SPECIES)))
+        function.hidden("a tree with all its leaves on one level", tree=_full_tree(random, levels))
+        function.hidden("a tree that leans to one side", tree=_chain(random, [True] * length))
+        function.hidden("a tree that leans to one side", tree=_chain(random, [False] * length))
+        function.hidden("a longest path that zigzags", tree=_chain(random, zigzag))
+        uneven = random_tree(random, SPECIES_CUTS, random.choices(SPECIES, k=5 * levels))
+        function.hidden("a large, uneven tree", tree=uneven)
+
+    @function.mistake("counts_levels", "Your function counts nodes on the path. A leaf adds no edge.")
+    def counts_levels(tree: Tree) -> int:
+        return 1 if isinstance(tree, Leaf) else 1 + max(counts_levels(tree.true), counts_levels(tree.false))
+
+    @function.mistake("adds_both_sides", "Your function adds the two sides, which counts every test.")
+    def adds_both_sides(tree: Tree) -> int:
+        return 0 if isinstance(tree, Leaf) else 1 + adds_both_sides(tree.true) + adds_both_sides(tree.false)
+
+    @function.mistake("shortest_path", "Your function finds the nearest leaf, not the farthest.")
+    def shortest_path(tree: Tree) -> int:
+        return 0 if isinstance(tree, Leaf) else 1 + min(shortest_path(tree.true), shortest_path(tree.false))
+
+    @function.mistake("true_side_only", "Your function looks only down the True side.")
+    def true_side_only(tree: Tree) -> int:
+        return 0 if isinstance(tree, Leaf) else 1 + true_side_only(tree.true)
+
+    ask.hints(
+        "Suppose that you knew the depths of `tree.true` and `tree.false`. What would the depth of `tree` be?",
+        "The longest path takes one edge down to a child, and then that child's own longest path.",
+    )
+    ask.solution("""
+A leaf has depth 0. From a `Split`, the longest path takes one edge to a child and carries on down, so the depth is one
+more than that of the deeper child. Each call is on a smaller tree, so the recursion always ends.
+""")

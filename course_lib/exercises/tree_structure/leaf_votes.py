@@ -1,0 +1,208 @@
+"""What a classification leaf predicts, and how many of its rows it gets wrong."""
+
+from collections import Counter
+from random import Random
+
+from course_lib.answers import Label, Value
+from course_lib.exercises.authoring import Ask, Data, Mistakes, exercise, final, listed, table
+from course_lib.exercises.recurring.error_counts import error_count_mistakes
+from course_lib.exercises.tree_structure.trees import SPECIES
+from course_lib.reference.impurity import class_counts, errors, majority
+
+VOTE_STEP = "For each class, count the errors that predicting it would make."
+ERROR_STEP = "Count the rows whose label is not the leaf's prediction."
+CAUSES = ["Fire", "Flood", "Hail", "Leak", "Storm", "Theft"]
+TOWNS = ["Bath", "Derby", "Hull", "Leeds", "Perth", "York"]
+
+
+def vote_mistakes(counts: dict[str, int]) -> Mistakes:
+    first, last = min(counts), max(counts)
+    rarest, top_count = min(counts, key=counts.__getitem__), max(counts.values())
+    only_for_ties = "That class comes first in the alphabet, but sorted order is only for settling a tie at the top."
+    return [
+        ("alphabetical_first", first, only_for_ties),
+        ("rarest_class", rarest, "That is the class with the fewest rows, so it would make the most errors."),
+        (
+            "max_of_labels",
+            last,
+            "That is what `max` of the labels gives: the last in the alphabet. Compare the counts.",
+        ),
+        ("count_not_label", top_count, "That is the largest count. The leaf predicts the class that has it."),
+        ("needs_over_half", "none", "A leaf always predicts. The winner does not need more than half the rows."),
+    ]
+
+
+def error_working(counts: dict[str, int]) -> str:
+    size, most = sum(counts.values()), max(counts.values())
+    return f"It is right on {most} of the {size} rows, so it gets ${size} - {most} =$ {final(errors(counts))} wrong."
+
+
+@exercise("Question 4: a vote", minutes=2, data={"counts": {"Dog": 3, "Cat": 2, "Bird": 1}})
+def q04(ask: Ask, counts: dict[str, int]) -> None:
+    ask.question("""
+Six training rows reach a leaf: 3 Dog, 2 Cat and 1 Bird. Which class does the leaf predict (`q04_label`), and how
+many of the six rows does it get wrong (`q04_errors`)?
+""")
+    label = ask.answer("q04_label", Label(), majority(counts), VOTE_STEP)
+    label.mistakes(vote_mistakes(counts), without=["max_of_labels"])
+    wrong = ask.count("q04_errors", errors(counts), ERROR_STEP)
+    wrong.mistakes(error_count_mistakes(counts), without=["counts_correct", "number_of_classes"])
+    ask.hints("The leaf must give all six rows the same answer.", "Try each class in turn, and count who is let down.")
+    ask.solution(r"""
+The rule is $\hat{y} = \arg\max_k n_k$: predict the class with the largest count. That is **Dog**, with 3. The two
+cats and the bird are then wrong, which makes $6 - 3 =$ **3** errors.
+
+Predicting class $k$ gets $n - n_k$ rows wrong, so the largest count leaves the fewest errors: Cat would make 4 and
+Bird 5. Dog wins without having more than half of the rows.
+""")
+
+
+@exercise("Question 7: a tie", minutes=1, data={"counts": {"A": 2, "B": 2}})
+def q07(ask: Ask, counts: dict[str, int]) -> None:
+    ask.question("""
+A leaf holds 2 rows of class A and 2 of class B. By this course's rule, what does it predict (`q07_label`), and how
+many of its rows does it get wrong (`q07_errors`)?
+""")
+    label = ask.answer("q07_label", Label(), majority(counts), "Recall how this course settles a tie.")
+    label.mistake("max_of_labels", max(counts), "That is as accurate, but it is the last of the tied classes.")
+    label.mistakes(vote_mistakes(counts), only=["count_not_label"])
+    label.mistake("tie_has_no_prediction", "none", "A leaf has to predict something, even in a tie.")
+    label.mistake("tie_predicts_both", "A and B", "A leaf predicts a single class, even in a tie.")
+
+    wrong = ask.count("q07_errors", errors(counts), ERROR_STEP)
+    wrong.mistake("tie_costs_nothing", 0, "Settling the tie does not change any row's real label.")
+    wrong.mistakes(error_count_mistakes(counts), only=["leaf_size", "error_rate", "classes_minus_1"])
+    ask.hints("The counts cannot decide, so a fixed order does.", "Once the leaf has chosen, count errors as usual.")
+    ask.solution("""
+The counts are level, so the leaf takes the first class in sorted order, **A**. Both B rows are then wrong: **2**
+errors. Choosing B would have got both A rows wrong instead. The tie rule buys repeatability, since the same data
+always gives the same tree. It buys no accuracy.
+""")
+
+
+def _draw_counts(random: Random) -> Data:
+    return {"counts": dict(zip(random.sample(CAUSES, 4), random.sample(range(1, 13), 4), strict=True))}
+
+
+@exercise("A classification leaf", minutes=2, draw=_draw_counts)
+def own_vote(ask: Ask, counts: dict[str, int]) -> None:
+    winner = majority(counts)
+    ask.question(
+        "A tree predicts the cause of a home insurance claim. These training rows reach one of its leaves."
+        f"{table({'Cause': counts, 'Rows': counts.values()}, sideways=True)}"
+        "What does the leaf predict (`own_vote_label`), and how many of its rows does it get wrong (`own_vote_errors`)?"
+    )
+    label = ask.answer("own_vote_label", Label(), winner, VOTE_STEP)
+    label.mistake("first_listed", next(iter(counts)), "That class is merely listed first.")
+    label.mistakes(vote_mistakes(counts))
+    wrong = ask.count("own_vote_errors", errors(counts), ERROR_STEP)
+    wrong.mistakes(error_count_mistakes(counts))
+    ask.hints("The leaf gives one answer to all its rows.", "Every row outside the winning class is an error.")
+    ask.solution(
+        f"The largest count is {counts[winner]}, so the leaf predicts {final(winner)}. {error_working(counts)}"
+    )
+
+
+def _draw_tie(random: Random) -> Data:
+    top = random.randint(3, 4)
+    sizes = [top, top, random.randint(1, top - 1), random.randint(1, 2)]
+    labels = [town for town, size in zip(random.sample(TOWNS, 4), sizes, strict=True) for _ in range(size)]
+    random.shuffle(labels)
+    return {"labels": labels}
+
+
+@exercise("A close vote", minutes=3, draw=_draw_tie)
+def own_tie(ask: Ask, labels: list[str]) -> None:
+    counts = class_counts(labels)
+    winner = majority(counts)
+    leaders = [town for town in counts if counts[town] == counts[winner]]
+    ask.question(
+        "A tree predicts which depot a parcel will go to. The rows in one leaf have these labels:",
+        listed(labels),
+        "A tie goes to the first of the tied classes in sorted order. What does the leaf predict (`own_tie_label`), "
+        "and how many of its rows does it get wrong (`own_tie_errors`)?",
+    )
+    step = "Tally the labels, then sort only the classes that share the top count."
+    label = ask.answer("own_tie_label", Label(), winner, step)
+    order_matters = "Of the tied classes, that one appears first in the list. Shuffling the rows must not matter."
+    label.mistake("first_seen", min(leaders, key=labels.index), order_matters)
+    label.mistake("last_sorted", max(leaders), "That is the last of the tied classes in sorted order.")
+    label.mistakes(vote_mistakes(counts), only=["alphabetical_first", "rarest_class", "count_not_label"])
+
+    others = sum(town not in leaders for town in labels)
+    wrong = ask.count("own_tie_errors", errors(counts), ERROR_STEP)
+    wrong.mistake("both_leaders_right", others, "That treats both tied classes as right. The leaf predicts only one.")
+    wrong.mistakes(error_count_mistakes(counts), only=["counts_correct", "runner_up_only", "leaf_size", "error_rate"])
+    ask.hints("Make a tally first.", "The class that loses the tie is as wrong as any other losing class.")
+    ask.solution(
+        f"The tally is:{table({'Depot': counts, 'Rows': counts.values()}, sideways=True)}"
+        f"{' and '.join(leaders)} tie at the top, and {final(winner)} comes first in sorted order. "
+        + error_working(counts)
+    )
+
+
+def leaf_vote(labels: list[str]) -> tuple[str, int]:
+    counts = class_counts(labels)
+    return majority(counts), errors(counts)
+
+
+def _shuffled_labels(random: Random, *class_sizes: int) -> list[str]:
+    classes = random.sample(SPECIES, len(class_sizes))
+    labels = [label for label, size in zip(classes, class_sizes, strict=True) for _ in range(size)]
+    return random.sample(labels, len(labels))
+
+
+@exercise("A leaf's vote", minutes=8)
+def write_vote(ask: Ask) -> None:
+    ask.question("""
+Write `leaf_vote(labels)`. `labels` is a list of one or more strings: the classes of the training rows in a leaf.
+Return a pair: the class that the leaf predicts, and the number of its rows that it gets wrong. A tie goes to the
+first of the tied classes in sorted order.
+
+For example, `leaf_vote(["oak", "elm", "oak"])` is `("oak", 1)`.
+""")
+    step = "Tally a failing example by hand, and compare both of your values."
+    function = ask.function("leaf_vote", leaf_vote, step, Value("a pair: the predicted class and the number of errors"))
+    function.example("two classes", labels=["oak", "elm", "oak"])
+    function.example("a pure leaf", labels=["fir", "fir"])
+    function.example("a tie", labels=["yew", "elm", "ash", "elm", "yew"])
+    function.example("another tie", labels=["ash", "pine"])
+    function.example("four classes", labels=["ash", "fir", "oak", "fir", "yew"])
+    for size in range(3, 7):
+        leaders = [size] * (2 + size % 2)  # two or three tied classes
+        tied = _shuffled_labels(ask.random, *leaders, 1)
+        function.hidden("two classes", labels=_shuffled_labels(ask.random, size + ask.random.randint(1, 4), size))
+        scattered = _shuffled_labels(ask.random, size + 1, size, size - 1, 2)
+        function.hidden("a winner with under half of the rows", labels=scattered)
+        function.hidden("a pure leaf", labels=_shuffled_labels(ask.random, size))
+        function.hidden("a leaf with one row", labels=_shuffled_labels(ask.random, 1))
+        function.hidden("a tie", labels=tied)
+        function.hidden("a tie", labels=sorted(tied, reverse=True))
+
+    @function.mistake("first_seen_wins", "In a tie, your function takes the class that it meets first.")
+    def first_seen_wins(labels: list[str]) -> tuple[str, int]:
+        winner, count = Counter(labels).most_common(1)[0]
+        return winner, len(labels) - count
+
+    @function.mistake("last_sorted_wins", "In a tie, your function takes the last class in sorted order.")
+    def last_sorted_wins(labels: list[str]) -> tuple[str, int]:
+        count, winner = max((labels.count(label), label) for label in labels)
+        return winner, len(labels) - count
+
+    @function.mistake("counts_right_rows", "Your second value counts the rows that are right.")
+    def counts_right_rows(labels: list[str]) -> tuple[str, int]:
+        winner = max(sorted(labels), key=labels.count)
+        return winner, labels.count(winner)
+
+    @function.mistake("largest_label", "`max(labels)` compares the spellings, not the counts.")
+    def largest_label(labels: list[str]) -> tuple[str, int]:
+        return max(labels), len(labels) - labels.count(max(labels))
+
+    ask.hints(
+        "`sorted(set(labels))` lists the classes in order, and `labels.count(c)` counts the rows of class `c`.",
+        "Go through the classes in sorted order, and change your winner only for a strictly larger count.",
+    )
+    ask.solution("""
+Visit the classes in sorted order and keep the one with the largest count. `max` returns the first of several equal
+best items, so sorting first is all that the tie rule needs. Every row outside the winning class is an error.
+""")

@@ -1,0 +1,182 @@
+"""Trees that fit noise, and the remedies: pruning, choosing on fresh rows, and using many trees."""
+
+from random import Random
+
+from course_lib.answers import Choice, Label
+from course_lib.exercises.authoring import Ask, Data, exercise, final, listed, table
+from course_lib.exercises.recurring.error_counts import error_count_mistakes
+from course_lib.exercises.recurring.reading_trees import tree_error_mistakes
+from course_lib.exercises.tree_structure.leaf_votes import ERROR_STEP, VOTE_STEP, error_working, vote_mistakes
+from course_lib.exercises.tree_structure.trees import written_out, wrong_rows
+from course_lib.reference.impurity import class_counts, errors, majority
+from course_lib.tree import Leaf, Split
+
+FRESH_X = [0.6, 1.1, 1.25, 1.4, 1.7, 1.9, 2.4, 2.8, 3.3, 3.8]
+FRESH_Y = list("AAAAAABBAB")
+
+
+@exercise("Question 13: pruning", minutes=6, data={"counts": {"A": 2, "B": 1}})
+def q13(ask: Ask, counts: dict[str, int]) -> None:
+    true_side = Split("x <= 1", true=Leaf("A"), false=Split("x <= 1.5", true=Leaf("B"), false=Leaf("A")))
+    winner = majority(counts)
+    grown = Split("x <= 2", true=true_side, false=Leaf("B"))
+    pruned = Split("x <= 2", true=Leaf(winner), false=Leaf("B"))
+    ask.question(f"""
+This tree fits the five training rows (1, A), (1.5, B), (2, A), (3, B) and (4, B).{written_out(grown)}
+Prune the root's True side to a single leaf. What does the new leaf predict (`q13_label`), and how many training rows
+does the pruned tree get wrong (`q13_errors`)?
+
+Was it worth it? Here are the ten fresh rows.{table({"x": FRESH_X, "label": FRESH_Y}, sideways=True)}
+How many of them does the tree get wrong before pruning (`q13_fresh_before`), and after (`q13_fresh_after`)?
+""")
+    label = ask.answer("q13_label", Label(), winner, VOTE_STEP)
+    label.mistake("keeps_noisy_label", "B", "That class wins among all five rows. Only those that go True vote.")
+    label.mistakes(vote_mistakes(counts), only=["count_not_label"])
+
+    wrong = ask.count("q13_errors", errors(counts), ERROR_STEP)
+    wrong.mistake("pruning_is_free", 0, "That was so before pruning. The merged leaf is not pure.")
+    wrong.mistakes(error_count_mistakes(counts), only=["counts_correct", "leaf_size", "error_rate", "accuracy"])
+    wrong.mistake("whole_tree_rate", 1 / 5, "That is the share of all rows that are wrong. Give a count.")
+
+    step = "Write the tree's prediction under each fresh row, and count the disagreements."
+    before = ask.count("q13_fresh_before", wrong_rows(grown, FRESH_X, FRESH_Y), step)
+    before.mistake("training_equals_test", 0, "That is its training error.")
+    after = ask.count("q13_fresh_after", wrong_rows(pruned, FRESH_X, FRESH_Y), step)
+    excused = "That is what excusing a mislabelled fresh row gives. Every row counts."
+    for fresh in (before, after):
+        fresh.mistake("skips_noisy_row", fresh.value - 1, excused)
+        fresh.mistake("counts_correct", len(FRESH_Y) - fresh.value, "That counts the rows that the tree gets right.")
+    ask.hints(
+        "Pool the training rows that have `x <= 2`, and let them vote.",
+        "The two trees disagree on just one stretch of the line. Which fresh rows lie in it?",
+    )
+    ask.solution("""
+The rows with `x <= 2` are 2 A and 1 B, so the new leaf predicts **A**. It gets the B wrong and the False leaf is
+still pure, so there is **1** training error where there was none.
+
+On the fresh rows, the larger tree answers B at 1.1, 1.25 and 1.4, which are all A, and it misses the A at 3.3:
+**4** errors. The pruned tree misses only the row at 3.3: **1** error. We gave up a training row whose label was wrong
+anyway, and got a tree with half the leaves that does better on the rows that matter, the new ones.
+""")
+
+
+def _draw_subtree(random: Random) -> Data | None:
+    lapse, renew = zip(*(random.sample(range(10), 2) for _ in range(3)), strict=True)
+    return None if sum(lapse) == sum(renew) else {"lapse": list(lapse), "renew": list(renew)}
+
+
+@exercise("The price of pruning", minutes=4, draw=_draw_subtree)
+def own_prune(ask: Ask, lapse: list[int], renew: list[int]) -> None:
+    leaves = [{"Lapse": lapsed, "Renew": renewed} for lapsed, renewed in zip(lapse, renew, strict=True)]
+    predictions, leaf_errors = [majority(leaf) for leaf in leaves], [errors(leaf) for leaf in leaves]
+    pooled = {"Lapse": sum(lapse), "Renew": sum(renew)}
+    winner, errors_before, errors_after = majority(pooled), sum(leaf_errors), errors(pooled)
+    ask.question(
+        "A tree predicts whether a policy will lapse or be renewed. One subtree has three leaves, which hold these "
+        f"numbers of training rows.{table({'Leaf': [1, 2, 3], 'Lapse': lapse, 'Renew': renew})}"
+        "How many training errors do the three leaves make in all (`own_prune_before`)? Now prune the subtree to one "
+        "leaf. What does it predict (`own_prune_label`), and how many errors does it make (`own_prune_after`)?"
+    )
+    step = "Give each leaf its own prediction, count its errors, and add."
+    ask.count("own_prune_before", errors_before, step).mistakes(tree_error_mistakes(leaves))
+
+    commonest = majority(class_counts(predictions))
+    label = ask.answer("own_prune_label", Label(), winner, "Add up each class over the three leaves.")
+    label.mistake("leaves_vote", commonest, "That is what most of the leaves predicted. Rows vote, not leaves.")
+    label.mistakes(vote_mistakes(pooled), only=["count_not_label"])
+
+    rise = errors_after - errors_before
+    after = ask.count("own_prune_after", errors_after, ERROR_STEP)
+    after.mistake("pruning_is_free", errors_before, "That was the count before. Some rows now get a new answer.")
+    after.mistakes(error_count_mistakes(pooled), only=["counts_correct", "leaf_size", "error_rate"])
+    after.mistake("extra_only", rise, "That is the rise in errors. The question asks for all that the new leaf makes.")
+    ask.hints("Before pruning there are three votes; afterwards there is one.", "For the one vote, total each column.")
+    ask.solution(
+        f"Before pruning, the leaves predict {listed(predictions)}. Each gets its smaller count wrong: "
+        f"${' + '.join(map(str, leaf_errors))} =$ {final(errors_before)} errors.",
+        f"Pooled, there are {pooled['Lapse']} Lapse and {pooled['Renew']} Renew, so the new leaf predicts "
+        f"{final(winner)}. {error_working(pooled)}",
+    )
+
+
+@exercise("Choosing a tree", minutes=2)
+def review_choice(ask: Ask) -> None:
+    ask.question("""
+Four trees were grown on the same 200 rows, then tried on 200 fresh ones.
+
+| Tree | Leaves | Training errors | Errors on fresh rows |
+|:-:|:-:|:-:|:-:|
+| P | 19 | 14 | 41 |
+| Q | 2 | 58 | 59 |
+| R | 47 | 0 | 56 |
+| S | 7 | 27 | 32 |
+
+Which would you use (`choice_best`)? Which shows the clearest sign of high bias (`choice_biased`)?
+""")
+    trees = Choice(["P", "Q", "R", "S"])
+    best = ask.answer("choice_best", trees, "S", "Which column resembles the rows on which the tree will be used?")
+    best.mistake("least_training_error", "R", "That tree is best on rows whose labels it was shown.")
+    best.mistake("smallest_gap", "Q", "Its two counts agree, but only because both are poor.")
+    best.mistake("adds_columns", "P", "That is what adding both columns favours. Only one of them is fair.")
+
+    biased = ask.answer("choice_biased", trees, "Q", "Which tree is too simple to fit even the rows that it has seen?")
+    biased.mistake("variance_for_bias", "R", "Perfect in training and poor afterwards is a sign of variance.")
+    biased.mistake("gap_for_bias", "P", "A wide gap between the two counts points to variance.")
+    ask.hints(
+        "More leaves always help on the training rows, so that column cannot choose a tree.",
+        "High bias shows in both columns. High variance shows as a gap between them.",
+    )
+    ask.solution("""
+Use **S**, which makes the fewest errors on fresh rows. P and R do better in training and worse afterwards: their
+extra leaves fit noise. **Q** is about equally poor on both sets, because two leaves cannot follow the pattern. That
+is high bias.
+""")
+
+
+@exercise("Question 16: many trees", minutes=3)
+def q16(ask: Ask) -> None:
+    ask.question("""
+An analyst grows a deep tree, drops three training rows, grows it again, and gets quite different boxes. She tries a
+very shallow tree instead. It hardly changes, but it misses much of the pattern.
+
+- Which source of error would she mainly lower by averaging many deep trees in a forest (`q16_forest`)?
+- Which would she mainly lower by boosting her shallow trees (`q16_boosting`)?
+- When boosting for squared error, what is each new tree fitted to (`q16_target`)?
+- What do the predictions of either method look like, drawn against a feature (`q16_surface`)?
+""")
+    sources = Choice(["bias", "variance", "irreducible noise"], {"noise": "irreducible noise"})
+    step = "Which errors cancel in an average: those that the trees share, or those that differ?"
+    forest = ask.answer("q16_forest", sources, "variance", step)
+    forest.mistake("swapped", "bias", "An error that all the trees share survives averaging.")
+    boosting = ask.answer("q16_boosting", sources, "bias", "What is wrong with one very shallow tree?")
+    boosting.mistake("swapped", "variance", "A shallow tree is already steady from sample to sample.")
+    for method in (forest, boosting):
+        method.mistake("removes_noise", "irreducible noise", "No model can predict the chance part of a new row.")
+
+    original, bootstrap = "original responses", "bootstrap sample of the responses"
+    also = {"negative gradient": "residuals", "original y": original, "bootstrap sample of y": bootstrap}
+    step = "What does the next tree need to know about the trees before it?"
+    target = ask.answer("q16_target", Choice([original, bootstrap, "residuals"], also), "residuals", step)
+    target.mistake("bagging_confusion", bootstrap, "That is what a forest's trees get.")
+    target.mistake("ignores_ensemble", original, "Then every round would grow the same tree again.")
+
+    curve, stairs, line = "a perfectly smooth curve", "many small flat steps", "a straight line"
+    step = "Between two neighbouring thresholds, does any of the trees change its prediction?"
+    surface = ask.answer("q16_surface", Choice([curve, stairs, line]), stairs, step)
+    surface.mistake("truly_smooth", curve, "It can look so from a distance, but it is still a sum of trees.")
+    surface.mistake("linear_model", line, "That is what a linear model draws.")
+    ask.hints(
+        "One of her trees is too changeable and the other too rigid. Put a name to each fault.",
+        "A forest's trees are grown separately. A boosted tree is grown to repair those before it.",
+    )
+    ask.solution("""
+The deep tree is unstable: a small change in the data rearranges its boxes. A forest grows many such trees on
+bootstrap samples, keeps them unlike one another, and averages them. Their accidents partly cancel, which lowers
+**variance** at little cost in bias. It falls only to a floor, set by what the trees have in common.
+
+The shallow tree is too rigid. Boosting adds shallow trees one after another, each fitted to the **residuals** so far,
+so that what was missed is gradually filled in. That lowers **bias**.
+
+Both methods add up trees, and each tree is flat on each of its boxes. So both keep the boxes, and predict in
+**many small flat steps**.
+""")
