@@ -6,7 +6,7 @@ from sklearn.ensemble import GradientBoostingRegressor
 
 from course_lib.checking.sheet import given_from
 from course_lib.checking.verdict import Outcome
-from course_lib.exercises.boosting.functions import has_clear_splits
+from course_lib.exercises.boosting.fitting import has_clear_splits
 from course_lib.toolkit import fit_tree, tree_predictions
 from course_lib.tree import Split
 from tests.lessons import check_part, grade_function, sheet_of

@@ -1,0 +1,180 @@
+"""The error on held-out rows, round by round: working it out, and reading it."""
+
+from random import Random
+
+import numpy as np
+from numpy import ndarray
+
+from course_lib.answers import Choice, Value
+from course_lib.exercises.authoring import Ask, Data, exercise, final, listed, table
+from course_lib.exercises.boosting.fitting import FOUR_ROWS, TOOLS, TWO_FEATURES, random_fit
+from course_lib.exercises.boosting.notation import added, model_text
+from course_lib.exercises.recurring.boosted_models import NO_SHRINKAGE
+from course_lib.reference.boosting import boost, stage_errors
+from course_lib.reference.growing import predict_row
+from course_lib.reference.impurity import mean
+from course_lib.toolkit import ALL_TOOLS, fit_tree, tree_predictions
+from course_lib.tree import Leaf, Split
+
+
+def _leaf_totals(trees: list[Split], x: list[int]) -> ndarray:
+    return np.array([sum(predict_row(tree, {"x": value}) for tree in trees) for value in x])
+
+
+def _draw_validation(random: Random) -> Data:
+    first, second = random.sample([2.5, 4.5, 6.5], 2)
+    trees = [
+        Split(("x", first), Leaf(-2 * random.randint(3, 5)), Leaf(2 * random.randint(3, 5))),
+        Split(("x", second), Leaf(-2 * random.randint(1, 3)), Leaf(2 * random.randint(1, 3))),
+    ]
+    start, rate, x = random.randint(15, 30), 0.5, [1, 3, 5, 7]
+    y = [round(start + rate * total) + random.randint(-4, 4) for total in _leaf_totals(trees, x)]
+    return {"start": start, "rate": rate, "trees": trees, "x": x, "y": y}
+
+
+@exercise("Two points of a validation curve", minutes=6, draw=_draw_validation)
+def own_validation(ask: Ask, start: int, rate: float, trees: list[Split], x: list[int], y: list[int]) -> None:
+    ask.question(
+        model_text(start, rate, trees),
+        "These four rows were held out from training."
+        + table({"x": x, "y": y}, sideways=True)
+        + "Give their mean squared error after round 1 (`own_validation_1`) and after round 2 (`own_validation_2`).",
+    )
+    for rounds in (1, 2):
+        totals = _leaf_totals(trees[:rounds], x)
+        predictions = start + rate * totals
+        squares = (y - predictions) ** 2
+        step = "Predict each row, square y minus the prediction, and average."
+        error = ask.number(f"own_validation_{rounds}", mean(squares), step)
+        error.mistake(
+            "sum_not_mean", sum(squares), "That is the sum of the squared errors. Divide by the number of rows."
+        )
+        error.mistake("no_shrinkage", mean((y - (start + totals)) ** 2), NO_SHRINKAGE)
+        if rounds == 2:
+            last_only = mean((y - (start + rate * _leaf_totals(trees[1:], x))) ** 2)
+            error.mistake("last_tree_only", last_only, "That uses tree 2 alone. The first correction still stands.")
+        error.mistake("not_squared", mean(abs(y - predictions)), "That is the mean distance. Square each error first.")
+        ask.solution(
+            f"After round {rounds} the predictions are {listed(predictions)}. The mean squared error is "
+            f"({added(squares)}) / 4 = {final(mean(squares))}."
+        )
+    ask.hints(
+        "Nothing is fitted to these rows. Only send them down the trees that you were given.",
+        "After round 1 a prediction is start + rate × its leaf in tree 1. For round 2, add rate × its leaf in tree 2.",
+    )
+
+
+@exercise("Read the curves", minutes=3)
+def read_the_curves(ask: Ask) -> None:
+    fewer, neither, more = "keep fewer rounds", "leave the rounds as they are", "run more rounds"
+    remedy = Choice([fewer, neither, more])
+    ask.question(
+        "Three models were each boosted for 200 rounds. What should be done with each?",
+        "- `read_the_curves_1`: the training error is nearly zero. The validation error was 31 at round 40 and is 44 "
+        "now.\n"
+        "- `read_the_curves_2`: the training error is 22 and the validation error is 35. Both are falling steadily.\n"
+        "- `read_the_curves_3`: 200 rounds was just right at learning rate 0.1, but you have now changed the rate to "
+        "0.02.",
+    )
+
+    first = ask.answer("read_the_curves_1", remedy, fewer, "Where was the validation error lowest?")
+    first.mistake("trusts_training", neither, "A tiny training error says nothing about new rows.")
+    first.mistake("more_is_safe", more, "More trees do a forest no harm. Boosting is different.")
+
+    second = ask.answer("read_the_curves_2", remedy, more, "Which way is the validation error heading?")
+    second.mistake("fears_the_gap", fewer, "A gap between the two errors is normal, and is no reason to go back.")
+    second.mistake("stops_too_soon", neither, "Round 200 is only where the run happened to end.")
+
+    third = ask.answer("read_the_curves_3", remedy, more, "How far does each round now move the predictions?")
+    third.mistake("settings_apart", neither, "The rate and the number of rounds cannot be chosen apart.")
+    third.mistake("wrong_way", fewer, "That is what a larger rate would call for.")
+
+    ask.hints(
+        "Sketch the validation curve, and mark where round 200 lies: before its lowest point, or after it?",
+        "The distance that boosting travels is roughly the rate times the number of rounds.",
+    )
+    ask.solution(
+        f"Model 1 is past the bottom of its validation curve and is fitting noise: {final(fewer)}, about 40. Model 2 "
+        f"has not reached the bottom, whatever the gap between its curves: {final(more)}. Model 3 takes steps a "
+        f"fifth as long, so it needs about five times as many: {final(more)}, about 1,000."
+    )
+
+
+def _fit_and_held_out(random: Random, rounds: int, features: int = 1, held_out: int = 5) -> Data:
+    fit = random_fit(random, rounds, features)
+    # Only values seen in training, so that every threshold in a gap sends these rows the same way.
+    X_valid = np.array([random.choices(column.tolist(), k=held_out) for column in fit["X"].T]).T
+    y_valid = np.array([random.randint(-200, 600) / 10 for _ in range(held_out)])
+    return {"X": fit["X"], "y": fit["y"], "X_valid": X_valid, "y_valid": y_valid, "rounds": rounds, "rate": fit["rate"]}
+
+
+def validation_errors(X: ndarray, y: ndarray, X_valid: ndarray, y_valid: ndarray, rounds: int, rate: float) -> list:
+    return stage_errors(boost(X, y, rounds, rate), X_valid, y_valid).tolist()
+
+
+def _curve(
+    start: float, X: ndarray, y: ndarray, X_valid: ndarray, y_valid: ndarray, rounds: int, rate: float
+) -> ndarray:
+    """The curve as a student would write it, with the held-out rows' predictions beginning at `start`."""
+    fitted, held_out = np.full(len(y), np.mean(y)), np.full(len(y_valid), start)
+    errors = [np.mean((y_valid - held_out) ** 2)]
+    for _ in range(rounds):
+        stump = fit_tree(X, y - fitted, max_depth=1)
+        fitted += rate * tree_predictions(stump, X)
+        held_out += rate * tree_predictions(stump, X_valid)
+        errors.append(np.mean((y_valid - held_out) ** 2))
+    return np.array(errors)
+
+
+@exercise("The validation curve", minutes=12)
+def write_curve(ask: Ask) -> None:
+    ask.question(
+        "Write `validation_errors(X, y, X_valid, y_valid, rounds, rate)`. Boost stumps on the training arrays `X` and "
+        "`y`, starting at the mean, for `rounds` rounds (perhaps 0) with learning rate `rate`. Return a list of "
+        "`rounds + 1` numbers: the mean squared error on the held-out arrays `X_valid` and `y_valid` after 0, 1, 2, "
+        "... rounds. The held-out rows must play no part in the fitting.",
+        f"{TOOLS} No two splits will tie for best.",
+    )
+    step = "Fit each stump to the training residuals, and use it to update both sets of predictions."
+    returns = Value("a list of mean squared errors, one for the start and one for each round")
+    function = ask.function("validation_errors", validation_errors, step, returns, tools=ALL_TOOLS)
+    held_out = {"X_valid": np.array([[1.0], [3.0]]), "y_valid": np.array([6.0, 11.0])}
+    function.example("no rounds", **FOUR_ROWS, **held_out, rounds=0, rate=0.5)
+    function.example("two rounds", **FOUR_ROWS, **held_out, rounds=2, rate=0.5)
+    held_out = {"X_valid": np.array([[4.0, 1.0], [1.0, 6.0]]), "y_valid": np.array([7.0, 12.0])}
+    function.example("two features", **TWO_FEATURES, **held_out, rounds=3, rate=0.5)
+    for _ in range(2):
+        function.hidden("one round", **_fit_and_held_out(ask.random, rounds=1))
+    for rounds in (3, 6):
+        function.hidden("several rounds", **_fit_and_held_out(ask.random, rounds, held_out=12))
+    for _ in range(2):
+        function.hidden("several features", **_fit_and_held_out(ask.random, rounds=3, features=3))
+    function.hidden("one validation row", **_fit_and_held_out(ask.random, rounds=2, held_out=1))
+    function.hidden("no rounds", **_fit_and_held_out(ask.random, rounds=0))
+
+    @function.mistake("no_round_zero", "The first entry is missing: the error of the start alone.")
+    def from_round_1(X: ndarray, y: ndarray, X_valid: ndarray, y_valid: ndarray, rounds: int, rate: float) -> ndarray:
+        return _curve(np.mean(y), X, y, X_valid, y_valid, rounds, rate)[1:]
+
+    @function.mistake(
+        "validation_mean", "That starts the held-out rows at their own mean, which the model cannot know."
+    )
+    def from_own_mean(X: ndarray, y: ndarray, X_valid: ndarray, y_valid: ndarray, rounds: int, rate: float) -> ndarray:
+        return _curve(np.mean(y_valid), X, y, X_valid, y_valid, rounds, rate)
+
+    @function.mistake("training_error", "Those are the errors on the training rows.")
+    def on_training(X: ndarray, y: ndarray, X_valid: ndarray, y_valid: ndarray, rounds: int, rate: float) -> ndarray:
+        return _curve(np.mean(y), X, y, X, y, rounds, rate)
+
+    @function.mistake("sum_not_mean", "Those are sums of squared errors. Return their means.")
+    def sums(X: ndarray, y: ndarray, X_valid: ndarray, y_valid: ndarray, rounds: int, rate: float) -> ndarray:
+        return len(y_valid) * _curve(np.mean(y), X, y, X_valid, y_valid, rounds, rate)
+
+    ask.hints(
+        "Keep two arrays of predictions, one for each set of rows. Both begin at the mean of the training responses.",
+        "Record the error once before the loop. Each round, fit one stump, add it to both arrays, and record again.",
+    )
+    ask.solution(
+        "The held-out rows ride along: each stump is fitted to the training residuals alone, and then moves both sets "
+        "of predictions. One run gives the whole curve, since the model after m rounds is the first m trees."
+    )
