@@ -2,14 +2,23 @@
 
 from random import Random
 
-from course_lib.answers import Given
-from course_lib.exercises.authoring import listed, num, table
-from course_lib.exercises.mock_exam.kinds import Drawn, Point, exam_question, slip, statements_question
+from course_lib.exercises.authoring import Ask, Data, exercise, listed, num, table
+from course_lib.exercises.recurring.pruning import (
+    cost_mistakes,
+    own_saving,
+    pruning_table,
+    strength_mistakes,
+    table_choice_mistakes,
+)
+from course_lib.exercises.recurring.statements import Point, three_of, which_statements
 from course_lib.reference.cross_validation import lowest_error_choice, one_standard_error_choice
-from course_lib.reference.pruning import branch_error, collapse, cost_complexity, leaves_of, link_strengths
+from course_lib.reference.pruning import NodeErrors, branch_error, collapse, cost_complexity, leaves_of, link_strengths
+
+STEP = "Lesson 5 teaches this."
 
 
-def _draw_nodes(random: Random) -> Drawn:
+def _draw_nodes(random: Random) -> Data:
+    """Five leaves: three under one child of the root, and two under the other."""
     deep = random.choice([4, 5, 6, 7])
     internal = [deep, 3, 2, 1]
     q: dict[int, int] = {}
@@ -20,127 +29,91 @@ def _draw_nodes(random: Random) -> Drawn:
     return {"nodes": sorted(q), "q": [q[node] for node in sorted(q)]}
 
 
-def _errors(g: Given) -> dict[int, float]:
-    return dict(zip(g.nodes, g.q, strict=True))
-
-
-def _nodes_table(g: Given) -> str:
+def _nodes_table(nodes: list[int], q: list[int]) -> str:
     return (
         "The table gives $Q$ for every node of a regression tree. The root is node 1, and the children of node $t$ "
-        f"are $2t$ and $2t + 1$.{table({'Node': g.nodes, '$Q$': g.q}, True)}"
+        f"are $2t$ and $2t + 1$.{table({'Node': nodes, '$Q$': q}, sideways=True)}"
     )
 
 
-def _upper(g: Given) -> int:
-    """The child of the root that has three leaves below it."""
-    return max(g.nodes) // 4
-
-
-def _saving(g: Given) -> float:
-    return _errors(g)[_upper(g)] - branch_error(_errors(g), _upper(g))
-
-
-def _own_saving(g: Given, node: int) -> float:
-    q = _errors(g)
-    return q[node] - q[2 * node] - q[2 * node + 1]
-
-
-LINK_STRENGTH = exam_question(
-    5,
-    lesson=5,
-    draw=_draw_nodes,
-    decimals=1,
-    question=lambda g: (
-        f"{_nodes_table(g)}Calculate the price $\\alpha$ at which pruning this tree at node {_upper(g)} "
+@exercise("Question 5", id="e05", minutes=4, draw=_draw_nodes, options=True, decimals=1)
+def break_even_price(ask: Ask, nodes: list[int], q: list[int]) -> None:
+    tree: NodeErrors = dict(zip(nodes, q, strict=True))
+    node, below = max(nodes) // 4, max(nodes) // 2  # the two splits above the deepest leaves
+    strengths, branch = link_strengths(tree), branch_error(tree, node)
+    saving, top_saving = tree[node] - branch, own_saving(tree, node)
+    ask.question(
+        f"{_nodes_table(nodes, q)}Calculate the price $\\alpha$ at which pruning this tree at node {node} "
         "leaves its cost-complexity unchanged."
-    ),
-    answer=lambda g: link_strengths(_errors(g))[_upper(g)],
-    mistakes=[
-        slip("all_leaves", "dividing by all the branch's leaves, though one leaf remains", lambda g: _saving(g) / 3),
-        slip("undivided", "not dividing the saving by the extra leaves", _saving),
-        slip(
-            "children_only", "comparing the node with its children, not its leaves", lambda g: _own_saving(g, _upper(g))
-        ),
-        slip(
-            "children_over_two",
-            "sharing only the top split's saving among the extra leaves",
-            lambda g: _own_saving(g, _upper(g)) / 2,
-        ),
-        slip("all_nodes", "dividing by all the nodes that are removed", lambda g: _saving(g) / 4),
-        slip("node_error", "dividing the node's own Q, not the saving", lambda g: _errors(g)[_upper(g)] / 2),
-        slip(
-            "branch_error",
-            "dividing the branch's error, not the saving",
-            lambda g: branch_error(_errors(g), _upper(g)) / 2,
-        ),
-        slip("whole_tree", "finding the strength of the root's link", lambda g: link_strengths(_errors(g))[1]),
-        slip("lower_link", "finding the strength of the link below", lambda g: _own_saving(g, max(g.nodes) // 2)),
-    ],
-    hints=[
+    )
+    alpha = ask.number(ask.id, strengths[node], STEP)
+    alpha.mistakes(strength_mistakes(tree, node), only=["divides_by_leaves", "no_division", "own_split_only"])
+    alpha.mistake(
+        "children_over_two",
+        top_saving / 2,
+        "That option comes from sharing only the top split's saving among the extra leaves.",
+    )
+    alpha.mistake("all_nodes", saving / 4, "That option comes from dividing by all the nodes that are removed.")
+    alpha.mistake("node_error", tree[node] / 2, "That option comes from dividing the node's own Q, not the saving.")
+    alpha.mistake("branch_error", branch / 2, "That option comes from dividing the branch's error, not the saving.")
+    alpha.mistake("whole_tree", strengths[1], "That option comes from finding the strength of the root's link.")
+    alpha.mistake("lower_link", strengths[below], "That option comes from finding the strength of the link below.")
+    ask.hints(
         "Sketch the tree, and find the leaves below that node.",
         "Divide the error that the branch saves by the extra leaves that it uses.",
-    ],
-    solution=lambda g: (
-        f"The branch has the leaves {listed(leaves_of(_errors(g), _upper(g)))}, whose $Q$s add to "
-        f"{num(branch_error(_errors(g), _upper(g)))}. As a leaf, node {_upper(g)} has $Q = "
-        f"{_errors(g)[_upper(g)]}$. So the "
-        f"branch saves {num(_saving(g))} with two extra leaves, and breaks even at $\\alpha = {num(_saving(g) / 2)}$."
-    ),
-)
+    )
+    ask.solution(
+        f"The branch has the leaves {listed(leaves_of(tree, node))}, whose $Q$s add to {num(branch)}. As a leaf, node "
+        f"{node} has $Q = {tree[node]}$. So the branch saves {num(saving)} with two extra leaves, and breaks even at "
+        f"$\\alpha = {num(alpha.value)}$."
+    )
 
 
-def _draw_price(random: Random) -> Drawn:
+def _draw_price(random: Random) -> Data:
     rows = random.choice([20, 40, 50])
-    return (_draw_nodes(random) or {}) | {"rows": rows, "ccp_alpha": random.randint(2, 12) / 10}
+    return _draw_nodes(random) | {"rows": rows, "ccp_alpha": random.randint(2, 12) / 10}
 
 
-def _pruned(g: Given) -> dict[int, float]:
-    return collapse(_errors(g), _upper(g))
-
-
-def _cost(g: Given, leaves: int = 3, error: float | None = None) -> float:
-    return cost_complexity(branch_error(_pruned(g)) if error is None else error, leaves, g.rows * g.ccp_alpha)
-
-
-COST = exam_question(
-    17,
-    lesson=5,
-    draw=_draw_price,
-    decimals=0,
-    question=lambda g: (
-        f"{_nodes_table(g)}The tree was fitted to {g.rows} rows. Let $T$ be the subtree left by pruning it "
-        f"at node {_upper(g)}, and let $\\alpha$ be the textbook price that matches scikit-learn's "
-        f"`ccp_alpha = {g.ccp_alpha}`."
-        "\n\nCalculate the cost-complexity $C_\\alpha(T)$."
-    ),
-    answer=_cost,
-    mistakes=[
-        slip(
-            "unconverted", "using ccp_alpha as the textbook price", lambda g: branch_error(_pruned(g)) + 3 * g.ccp_alpha
-        ),
-        slip("splits_charged", "charging for the splits, not the leaves", lambda g: _cost(g, leaves=2)),
-        slip("nodes_charged", "charging for every node", lambda g: _cost(g, leaves=5)),
-        slip("charged_once", "charging the price only once", lambda g: _cost(g, leaves=1)),
-        slip("unpruned", "pricing the tree before it is pruned", lambda g: _cost(g, 5, branch_error(_errors(g)))),
-        slip("old_error", "keeping the unpruned tree's error", lambda g: _cost(g, error=branch_error(_errors(g)))),
-        slip("every_q", "adding the Q of internal nodes too", lambda g: _cost(g, error=sum(_pruned(g).values()))),
-        slip("root_q", "taking the root's Q as the tree's error", lambda g: _cost(g, error=g.q[0])),
-        slip("children_q", "stopping at the root's children for the error", lambda g: _cost(g, error=g.q[1] + g.q[2])),
-    ],
-    hints=[
+@exercise("Question 17", id="e17", minutes=4, draw=_draw_price, options=True, decimals=0)
+def cost_of_subtree(ask: Ask, nodes: list[int], q: list[int], rows: int, ccp_alpha: float) -> None:
+    tree: NodeErrors = dict(zip(nodes, q, strict=True))
+    node = max(nodes) // 4  # the child of the root that has three leaves below it
+    pruned, alpha = collapse(tree, node), rows * ccp_alpha
+    error, old_error, penalty = branch_error(pruned), branch_error(tree), 3 * alpha
+    ask.question(
+        f"{_nodes_table(nodes, q)}The tree was fitted to {rows} rows. Let $T$ be the subtree left by pruning it at "
+        f"node {node}, and let $\\alpha$ be the textbook price that matches scikit-learn's `ccp_alpha = {ccp_alpha}`.",
+        "Calculate the cost-complexity $C_\\alpha(T)$.",
+    )
+    recurring = cost_mistakes(error, 3, alpha)
+    cost = ask.number(ask.id, cost_complexity(error, 3, alpha), STEP)
+    cost.mistake("unconverted", error + 3 * ccp_alpha, "That option comes from using ccp_alpha as the textbook price.")
+    cost.mistakes(recurring, only=["charges_splits"])
+    cost.mistake("nodes_charged", error + 5 * alpha, "That option comes from charging for every node.")
+    cost.mistakes(recurring, only=["charges_once"])
+    cost.mistake("unpruned", old_error + 5 * alpha, "That option comes from pricing the tree before it is pruned.")
+    cost.mistake("old_error", old_error + penalty, "That option comes from keeping the unpruned tree's error.")
+    cost.mistake(
+        "every_q", sum(pruned.values()) + penalty, "That option comes from adding the Q of internal nodes too."
+    )
+    cost.mistake("root_q", tree[1] + penalty, "That option comes from taking the root's Q as the tree's error.")
+    cost.mistake(
+        "children_q",
+        tree[2] + tree[3] + penalty,
+        "That option comes from stopping at the root's children for the error.",
+    )
+    ask.hints(
         "scikit-learn's price is the textbook one divided by the number of rows.",
         "Add the $Q$s of the subtree's leaves, and $\\alpha$ for each leaf.",
-    ],
-    solution=lambda g: (
-        f"The price is $\\alpha = {g.rows} \\times {g.ccp_alpha} = {num(g.rows * g.ccp_alpha)}$. The "
-        f"subtree's leaves are nodes {listed(leaves_of(_pruned(g)))}, so $R(T) = "
-        f"{num(branch_error(_pruned(g)))}$. Adding "
-        f"the price of three leaves gives {num(_cost(g))}."
-    ),
-)
+    )
+    ask.solution(
+        f"The price is $\\alpha = {rows} \\times {ccp_alpha} = {num(alpha)}$. The subtree's leaves are nodes "
+        f"{listed(leaves_of(pruned))}, so $R(T) = {num(error)}$. "
+        f"Adding the price of three leaves gives {num(cost.value)}."
+    )
 
 
-def _draw_pruning_table(random: Random) -> Drawn:
+def _draw_pruning_table(random: Random) -> Data | None:
     """Errors are drawn in thousandths. The savings per split shrink down the table, as in a real one."""
     nsplit, rel_error = [0], [1000]
     prices = sorted(random.sample(range(12, 75), 7), reverse=True)
@@ -160,119 +133,88 @@ def _draw_pruning_table(random: Random) -> Drawn:
     return {"nsplit": nsplit} | {name: [value / 1000 for value in values] for name, values in columns.items()}
 
 
-def _lowest(g: Given) -> int:
-    return lowest_error_choice(g.nsplit, g.xerror)
-
-
-def _chosen_splits(g: Given) -> int:
-    return g.nsplit[one_standard_error_choice(g.nsplit, g.xerror, g.xstd)]
-
-
-def _bar(g: Given) -> float:
-    return g.xerror[_lowest(g)] + g.xstd[_lowest(g)]
-
-
-def _pruning_table(g: Given) -> str:
-    rows = zip(g.cp, g.nsplit, g.rel_error, g.xerror, g.xstd, strict=True)
-    lines = [f"{k}  {cp:.3f} {n:6} {r:9.3f} {x:7.3f} {s:6.3f}" for k, (cp, n, r, x, s) in enumerate(rows, start=1)]
-    return "\n".join(["```text", "      CP nsplit rel error  xerror   xstd", *lines, "```"])
-
-
-def _row_number(g: Given) -> int:
-    return g.nsplit.index(_chosen_splits(g)) + 1
-
-
-ONE_STANDARD_ERROR = exam_question(
-    27,
-    lesson=5,
-    draw=_draw_pruning_table,
-    decimals=0,
-    question=lambda g: (
-        f"A regression tree has this pruning table.\n\n{_pruning_table(g)}\n\n"
-        "Determine the number of leaves of the tree that the one-standard-error rule chooses."
-    ),
-    answer=lambda g: _chosen_splits(g) + 1,
-    mistakes=[
-        slip("lowest_error", "taking the lowest cross-validation error", lambda g: g.nsplit[_lowest(g)] + 1),
-        slip("splits_for_leaves", "counting splits, not leaves", _chosen_splits),
-        slip("training_error", "taking the lowest training error", lambda g: g.nsplit[-1] + 1),
-        slip(
-            "largest_under_bar",
-            "taking the largest tree under the bar",
-            lambda g: max(n for n, x in zip(g.nsplit, g.xerror, strict=True) if x <= _bar(g)) + 1,
-        ),
-        slip("all_nodes", "counting all the nodes", lambda g: 2 * _chosen_splits(g) + 1),
-        slip("row_number", "giving the number of the table's row", _row_number),
-        slip("over_the_bar", "taking the last tree that is over the bar", lambda g: g.nsplit[_row_number(g) - 2] + 1),
-        slip(
-            "splits_over_the_bar",
-            "counting the splits of the last tree over the bar",
-            lambda g: g.nsplit[_row_number(g) - 2] or None,
-        ),
-        slip(
-            "splits_of_lowest", "counting the splits of the tree with the lowest error", lambda g: g.nsplit[_lowest(g)]
-        ),
-        slip(
-            "bar_on_training_error",
-            "holding rel error against the bar",
-            lambda g: min(n for n, r in zip(g.nsplit, g.rel_error, strict=True) if r <= _bar(g)) + 1,
-        ),
-    ],
-    hints=[
+@exercise("Question 27", id="e27", minutes=3, draw=_draw_pruning_table, options=True, decimals=0)
+def one_standard_error_rule(
+    ask: Ask, cp: list[float], nsplit: list[int], rel_error: list[float], xerror: list[float], xstd: list[float]
+) -> None:
+    lowest, chosen = lowest_error_choice(nsplit, xerror), one_standard_error_choice(nsplit, xerror, xstd)
+    bar, splits, splits_before = xerror[lowest] + xstd[lowest], nsplit[chosen], nsplit[chosen - 1] or None
+    largest = max(n + 1 for n, error in zip(nsplit, xerror, strict=True) if error <= bar)
+    by_training = min(n + 1 for n, error in zip(nsplit, rel_error, strict=True) if error <= bar)
+    ask.question(
+        "A regression tree has this pruning table.",
+        pruning_table(cp, nsplit, rel_error, xerror, xstd),
+        "Determine the number of leaves of the tree that the one-standard-error rule chooses.",
+    )
+    recurring = table_choice_mistakes(nsplit, lowest, chosen)
+    leaves = ask.number(ask.id, splits + 1, STEP)
+    leaves.mistakes(recurring, only=["lowest_error", "counts_splits", "training_column"])
+    leaves.mistake("largest_under_bar", largest, "That option comes from taking the largest tree under the bar.")
+    leaves.mistake("all_nodes", 2 * splits + 1, "That option comes from counting all the nodes.")
+    leaves.mistakes(recurring, only=["row_number", "over_the_bar"])
+    leaves.mistake(
+        "splits_over_the_bar",
+        splits_before,
+        "That option comes from counting the splits of the last tree over the bar.",
+    )
+    leaves.mistake(
+        "splits_of_lowest",
+        nsplit[lowest],
+        "That option comes from counting the splits of the tree with the lowest error.",
+    )
+    leaves.mistake("bar_on_training_error", by_training, "That option comes from holding rel error against the bar.")
+    ask.hints(
         "Set a bar at the lowest `xerror` plus that row's `xstd`.",
         "Take the smallest tree under the bar. `nsplit` does not count leaves.",
-    ],
-    solution=lambda g: (
-        f"The lowest `xerror` is in row {_lowest(g) + 1}, so the bar is {g.xerror[_lowest(g)]:.3f} + "
-        f"{g.xstd[_lowest(g)]:.3f} = {_bar(g):.3f}. The first row under it is row {_row_number(g)}, where `nsplit` is "
-        f"{_chosen_splits(g)}. A tree has one more leaf than it has splits, which makes {_chosen_splits(g) + 1}."
+    )
+    ask.solution(
+        f"The lowest `xerror` is in row {lowest + 1}, so the bar is {xerror[lowest]:.3f} + {xstd[lowest]:.3f} = "
+        f"{bar:.3f}. The first row under it is row {chosen + 1}, where `nsplit` is {splits}. "
+        f"A tree has one more leaf than it has splits, which makes {leaves.value}."
+    )
+
+
+POINTS = [
+    Point(
+        "nesting",
+        "how the best subtrees are related",
+        true="As $\\alpha$ rises, each best subtree lies inside the one before it.",
+        false="As $\\alpha$ rises, a branch that was pruned can return to the best subtree.",
+        why="A branch that is not worth its leaves at one price is not worth them at a higher one, so the "
+        "subtrees are nested.",
     ),
-)
+    Point(
+        "choosing_alpha",
+        "how the price is chosen",
+        true="The price $\\alpha$ should be chosen by comparing errors on held-out folds.",
+        false="The price $\\alpha$ should be chosen by comparing the best subtrees' costs.",
+        why="Across prices, the least cost is always at $\\alpha = 0$. Only held-out rows can show overfitting.",
+    ),
+    Point(
+        "one_se",
+        "the one-standard-error rule",
+        true="The one-standard-error rule can choose a smaller tree than the one with the lowest CV error.",
+        false="The one-standard-error rule can choose a larger tree than the one with the lowest CV error.",
+        why="It takes the smallest tree under the bar, and the tree with the lowest error is itself under the bar.",
+    ),
+    Point(
+        "weakest_link",
+        "where the weakest link can be",
+        true="Pruning at the weakest link can remove several splits in one step.",
+        false="Pruning at the weakest link removes one bottom split in each step.",
+        why="The weakest link may be any internal node, and its whole branch goes with it.",
+    ),
+    Point(
+        "leaky_folds",
+        "what cross-validation repeats",
+        true="Each round of cross-validation should grow and prune a new tree without the held-out fold.",
+        false="Each round of cross-validation should prune the one tree that was grown on all of the folds.",
+        why="If the held-out rows helped to choose the splits, they are not new, and the error looks too good.",
+    ),
+]
 
 
-STATEMENTS = statements_question(
-    9,
-    lesson=5,
-    about="cost-complexity pruning",
-    hint="The cost is the training error plus a price for each leaf. Imagine raising that price slowly from 0.",
-    points=[
-        Point(
-            "nesting",
-            "how the best subtrees are related",
-            true="As $\\alpha$ rises, each best subtree lies inside the one before it.",
-            false="As $\\alpha$ rises, a branch that was pruned can return to the best subtree.",
-            why="A branch that is not worth its leaves at one price is not worth them at a higher one, so the "
-            "subtrees are nested.",
-        ),
-        Point(
-            "choosing_alpha",
-            "how the price is chosen",
-            true="The price $\\alpha$ should be chosen by comparing errors on held-out folds.",
-            false="The price $\\alpha$ should be chosen by comparing the best subtrees' costs.",
-            why="Across prices, the least cost is always at $\\alpha = 0$. Only held-out rows can show overfitting.",
-        ),
-        Point(
-            "one_se",
-            "the one-standard-error rule",
-            true="The one-standard-error rule can choose a smaller tree than the one with the lowest CV error.",
-            false="The one-standard-error rule can choose a larger tree than the one with the lowest CV error.",
-            why="It takes the smallest tree under the bar, and the tree with the lowest error is itself under the bar.",
-        ),
-        Point(
-            "weakest_link",
-            "where the weakest link can be",
-            true="Pruning at the weakest link can remove several splits in one step.",
-            false="Pruning at the weakest link removes one bottom split in each step.",
-            why="The weakest link may be any internal node, and its whole branch goes with it.",
-        ),
-        Point(
-            "leaky_folds",
-            "what cross-validation repeats",
-            true="Each round of cross-validation should grow and prune a new tree without the held-out fold.",
-            false="Each round of cross-validation should prune the one tree that was grown on all of the folds.",
-            why="If the held-out rows helped to choose the splits, they are not new, and the error looks too good.",
-        ),
-    ],
-)
-
-QUESTIONS = [LINK_STRENGTH, COST, ONE_STANDARD_ERROR, STATEMENTS]
+@exercise("Question 9", id="e09", minutes=2, draw=three_of(POINTS), options=True)
+def pruning_statements(ask: Ask, statements: list[str]) -> None:
+    hint = "The cost is the training error plus a price for each leaf. Imagine raising that price slowly from 0."
+    which_statements(ask, statements, POINTS, "cost-complexity pruning", STEP, hint)

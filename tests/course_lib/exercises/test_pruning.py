@@ -9,11 +9,12 @@ from sklearn.model_selection import PredefinedSplit, cross_val_score
 from sklearn.tree import DecisionTreeRegressor
 
 from course_lib.checking.verdict import Outcome
-from course_lib.exercises.pruning import functions
+from course_lib.exercises.authoring.declaration import FunctionExercise
 from course_lib.toolkit import fit_tree, tree_predictions
-from tests.lessons import check_part, grade_function
+from tests.lessons import check_part, declarations, grade_function
 
 LESSON = "05-pruning"
+FUNCTIONS = [exercise for exercise in declarations(LESSON) if isinstance(exercise, FunctionExercise)]
 
 
 def link_by_recursion(q):
@@ -94,7 +95,7 @@ def test_right_solutions_earn_full_credit(exercise, solution, seed):
     assert verdict.credit == 1, verdict.message
 
 
-@pytest.mark.parametrize("exercise", functions.EXERCISES, ids=lambda exercise: exercise.id)
+@pytest.mark.parametrize("exercise", FUNCTIONS, ids=lambda exercise: exercise.id)
 def test_self_check_catches_every_bug_before_it_costs_marks(exercise):
     for mistake in exercise.mistakes:
         assert check_part(LESSON, exercise.id, exercise.name, mistake.gives).outcome is Outcome.WRONG, mistake.name

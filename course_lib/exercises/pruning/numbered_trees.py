@@ -1,0 +1,79 @@
+"""Measuring, showing and drawing a tree held as `q`, a dictionary from each node's number to its error as a leaf."""
+
+from random import Random
+
+from course_lib.exercises.authoring import num
+from course_lib.reference.pruning import NodeErrors, branch_error, leaves_of, link_strengths
+
+THREE_LEAVES: NodeErrors = {1: 50, 2: 14, 3: 10, 4: 3, 5: 5}
+WEAK_MIDDLE: NodeErrors = {1: 90, 2: 9, 3: 31, 6: 4, 7: 25, 14: 6, 15: 5}
+
+
+def size(q: NodeErrors, node: int = 1) -> int:
+    return len(leaves_of(q, node))
+
+
+def saving(q: NodeErrors, node: int) -> float:
+    return q[node] - branch_error(q, node)
+
+
+def outline(q: NodeErrors, measure: str) -> str:
+    """The tree in a code fence, each node under its parent."""
+
+    def lines(node: int, lead: str, indent: str) -> list[str]:
+        line = f"{lead}node {node}: {measure} = {num(q[node])}"
+        if 2 * node not in q:
+            return [f"{line} (leaf)"]
+        left = lines(2 * node, indent + "├─ ", indent + "│  ")
+        right = lines(2 * node + 1, indent + "└─ ", indent + "   ")
+        return [line, *left, *right]
+
+    return "\n".join(["```text", *lines(1, "", ""), "```"])
+
+
+def strength_steps(q: NodeErrors) -> str:
+    return "\n".join(
+        f"- g({node}) = ({num(q[node])} − {num(branch_error(q, node))}) / ({size(q, node)} − 1) = {num(strength)}"
+        for node, strength in link_strengths(q).items()
+    )
+
+
+def draw_five_leaves(random: Random) -> NodeErrors:
+    """The savings are chosen so that every g is a whole number."""
+    lowest = random.randint(4, 7)
+    above, beside = lowest // 2, 5 - lowest // 2
+    savings = {lowest: random.randint(4, 30), beside: random.randint(4, 30)}
+    savings[above] = 2 * random.randint(1, 12) + savings[lowest] % 2
+    savings[1] = 4 * random.randint(12, 25) - sum(savings.values()) % 4
+    q: NodeErrors = {}
+    for node in sorted(savings, reverse=True):
+        for child in (2 * node, 2 * node + 1):
+            q.setdefault(child, random.randint(2, 15))
+        q[node] = savings[node] + q[2 * node] + q[2 * node + 1]
+    return dict(sorted(q.items()))
+
+
+def draw_bushy(random: Random, splits: int) -> list[int]:
+    """The internal nodes of a tree, parents first."""
+    internal, leaves = [1], [2, 3]
+    while len(internal) < splits:
+        internal.append(leaves.pop(random.randrange(len(leaves))))
+        leaves += [2 * internal[-1], 2 * internal[-1] + 1]
+    return internal
+
+
+def draw_chain(random: Random, splits: int) -> list[int]:
+    internal = [1]
+    while len(internal) < splits:
+        internal.append(2 * internal[-1] + random.randint(0, 1))
+    return internal
+
+
+def draw_errors(random: Random, internal: list[int], savings: dict[int, int] | None = None) -> NodeErrors:
+    """Each split saves from 30 to 60, unless `savings` says otherwise."""
+    q: NodeErrors = {}
+    for node in sorted(internal, reverse=True):
+        for child in (2 * node, 2 * node + 1):
+            q.setdefault(child, random.randint(10, 99))
+        q[node] = q[2 * node] + q[2 * node + 1] + (savings or {}).get(node, random.randint(30, 60))
+    return dict(sorted(q.items()))
