@@ -2,6 +2,7 @@
 
 import itertools
 from collections import defaultdict
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,13 +12,10 @@ from course_lib.answers import Given
 from course_lib.checking.self_check import self_check
 from course_lib.checking.sheet import given_from
 from course_lib.checking.verdict import Outcome
-from course_lib.exercises.authoring import Exercise
+from course_lib.exercises.authoring import Exercise, Mistake
 from course_lib.exercises.authoring.keys import student_sheet
 from course_lib.exercises.authoring.sheets import build_sheet
 from course_lib.exercises.authoring.variants import mistaken_values
-from course_lib.exercises.node_impurity import parts
-from course_lib.exercises.node_impurity.nodes import both_children, node_of, responses, stated_totals
-from course_lib.reference.impurity import sum_of_squares
 from tests.lessons import ANSWER_KEY, check_part, declaration, grade_function, key_number, sheet_of
 
 LESSON = "02-node-impurity"
@@ -42,42 +40,6 @@ ASKED = {
     "example2.dollars": ("in_dollars", "in_dollars_total"),
 }
 
-
-def parent(given):
-    return given.parent
-
-
-def record(given):
-    return stated_totals(Given(**data_of("example3.matches")))
-
-
-def filed_list(given):
-    return data_of("example3.matches")["y"]
-
-
-def children_of_example_1(given):
-    return both_children(Given(**data_of("example1.total")))
-
-
-# The items that the lesson works through in its text, asked with the builders that its exercises use.
-WORKED = {
-    "example1.parent.mean": parts.mean_part("x", responses),
-    "example1.parent.Q": parts.q_part("x", responses, also=[parts.adds_child_impurities(children_of_example_1)]),
-    **{f"example{n}.{child}.mean": parts.mean_part("x", responses, parent) for n in "12" for child in "AB"},
-    **{f"example{n}.{child}.Q": parts.q_part("x", responses, parent) for n in "12" for child in "AB"},
-    **{f"example{n}.total": parts.total_part("x", both_children) for n in "12"},
-    "example2.average": parts.average_part("x", both_children),
-    "example3.given.mean": parts.mean_from_totals_part("x", stated_totals),
-    "example3.given.Q": parts.q_from_totals_part("x", stated_totals, [parts.uses_listed_data(filed_list)]),
-    "example3.listed.sum_sq": parts.raw_squares_part("x", responses, record),
-    "example3.listed.Q": parts.q_part("x", responses, also=[parts.trusts_summary(record, responses)]),
-    "example3.corrected.Q": parts.q_from_totals_part("x", stated_totals, [parts.trusts_summary(record, filed_list)]),
-    "example3.matches": parts.matches_part("x", stated_totals, responses),
-    "example3.feasible": parts.possible_part("x", stated_totals, filed_list),
-    "example1.dollars": parts.dollars_part("x"),
-    "duplicate": parts.entered_twice_part("x", lambda given: sum_of_squares(given.y)),
-    "constant": parts.constant_part("x", lambda given: node_of(given.y)),
-}
 OUR_NAMES = {"A": "a", "B": "b", "Q": "q", "factor": "unit", "sum": "total", "sum_sq": "total_of_squares"}
 
 
@@ -88,12 +50,64 @@ def data_of(name):
     }
 
 
+def summary_of(y):
+    return {"n": len(y), "mean": float(np.mean(y)), "q": float(len(y) * np.var(y))}
+
+
+SPLITS = {n: data_of(f"example{n}.total") for n in "12"}
+RECORD = data_of("example3.matches")
+
+# The items that the lesson works through in its text: an exercise that asks the same, and what the item's data lack.
+WORKED = {
+    "example1.parent.mean": ("check1", "check1_mean", {}),
+    "example1.parent.Q": ("check1", "check1_q", {}),
+    **{f"example{n}.{child}.mean": ("check1", "check1_mean", {}) for n in "12" for child in "AB"},
+    **{f"example{n}.{child}.Q": ("check2", f"check2_q_{child.lower()}", SPLITS[n]) for n in "12" for child in "AB"},
+    **{f"example{n}.total": ("check2", "check2_total", {}) for n in "12"},
+    "example2.average": ("check5", "check5_average", {}),
+    "example3.given.mean": ("check3", "check3_mean", {}),
+    "example3.given.Q": ("audit", "audit_q", RECORD),
+    "example3.listed.sum_sq": ("audit", "audit_squares", RECORD),
+    "example3.listed.Q": ("own_audit", "own_audit_q", RECORD),
+    "example3.corrected.Q": ("check3", "check3_q", {}),
+    "example3.matches": ("own_audit", "own_audit_matches", {}),
+    "example3.feasible": ("own_audit", "own_audit_possible", RECORD),
+    "example1.dollars": ("in_dollars", "in_dollars_total", {}),
+    "duplicate": ("own_units", "own_units_twice", summary_of(data_of("duplicate")["y"]) | {"unit": 10, "rise": 2}),
+    "constant": ("other_constant", "other_constant_error", summary_of(data_of("constant")["y"])),
+}
+
+
+def part_of(exercise, variable):
+    return next(part for part in declaration(LESSON, exercise).parts if part.name == variable)
+
+
+def mistake_on(data, exercise, variable, name):
+    mistake = next(each for each in part_of(exercise, variable).mistakes if each.name == name)
+    return replace(mistake, gives=lambda given: mistake.gives(Given(**data)))
+
+
+def further_mistakes(name):
+    """Those that arise from the rest of the worked example, which the exercise does not show."""
+    if name == "example1.parent.Q":
+        a, b = (summary_of(y) for y in SPLITS["1"].values())
+        children = {"sizes": [a["n"], b["n"]], "means": [a["mean"], b["mean"]], "qs": [a["q"], b["q"]]}
+        return [mistake_on(children, "own_parent", "own_parent_q", "adds_child_impurities")]
+    if name == "example3.corrected.Q":
+        return [mistake_on(RECORD, "own_audit", "own_audit_q", "trusts_summary")]
+    if name.endswith(("A.mean", "B.mean")):  # no exercise asks for a child's mean
+        return [Mistake("parent_mean", "That is the parent's mean.", lambda given: np.mean(given.parent))]
+    return []
+
+
 def part_and_data(name):
-    if name in WORKED:
-        return WORKED[name], data_of(name)
-    exercise_id, variable = ASKED[name]
-    exercise = declaration(LESSON, exercise_id)
-    return next(part for part in exercise.parts if part.name == variable), exercise.data
+    if name in ASKED:
+        exercise, variable = ASKED[name]
+        return part_of(exercise, variable), declaration(LESSON, exercise).data
+    exercise, variable, lacking = WORKED[name]
+    part = part_of(exercise, variable)
+    data = declaration(LESSON, exercise).data | lacking | data_of(name)
+    return replace(part, mistakes=[*further_mistakes(name), *part.mistakes]), data
 
 
 def test_every_item_of_the_key_is_covered():

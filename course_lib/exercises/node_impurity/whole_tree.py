@@ -1,0 +1,169 @@
+"""Combining the leaves' Qs: their total, their average, and the error per row."""
+
+from random import Random
+
+import numpy as np
+
+from course_lib.exercises.authoring import Ask, Data, exercise, final, num, table
+from course_lib.exercises.node_impurity.one_node import added, hidden_responses
+from course_lib.exercises.recurring.total_impurity import Node, total_mistakes, wrong_q_mistakes
+from course_lib.reference.impurity import mean, sum_of_squares
+
+
+def ask_for_total(ask: Ask, nodes: list[Node]) -> None:
+    step = "Each row should put exactly one squared deviation, from its own node's mean, into the total."
+    total = ask.number(f"{ask.id}_total", sum(node.q for node in nodes), step, "the total impurity")
+    total.mistakes(total_mistakes(nodes))
+
+
+def ask_for_average(ask: Ask, nodes: list[Node]) -> None:
+    total, of_means = sum(node.q for node in nodes), mean([node.mean for node in nodes])
+    step = "An unweighted average counts each node once, whatever its size."
+    average = ask.number(f"{ask.id}_average", total / len(nodes), step, "the unweighted average of the nodes' Qs")
+    average.mistake("total_not_average", total, "That is the total of the Qs, not yet shared among the nodes.")
+    average.mistakes(total_mistakes(nodes), only=["size_weighted_average", "total_over_N"])
+    average.mistake("averages_the_means", of_means, "That averages the nodes' means. The question is about their Qs.")
+    for name, wrong_total, message in wrong_q_mistakes(nodes):
+        average.mistake(name, None if wrong_total is None else wrong_total / len(nodes), message)
+
+
+def _draw_leaves(random: Random) -> Data | None:
+    sizes = random.sample(range(3, 10), 2)
+    sizes.append(random.choice([20, 25]) - sum(sizes))
+    qs = [2 * half for half in random.sample(range(3, 30), 3)]
+    if len(set(sizes)) < 3 or sum(qs) % 3:
+        return None
+    return {"sizes": sizes, "means": random.sample(range(5, 25), 3), "qs": qs}
+
+
+@exercise(
+    "Three numbers for one tree",
+    id="three_leaves",
+    minutes=3,
+    data={"sizes": [2, 3, 10], "means": [4, 9, 14], "qs": [8, 6, 25]},
+)
+@exercise("Total impurity, average and error per row", id="own_leaves", minutes=3, draw=_draw_leaves)
+def three_aggregates(ask: Ask, sizes: list[int], means: list[int], qs: list[int]) -> None:
+    leaves = [Node(*summary) for summary in zip(sizes, means, qs, strict=True)]
+    total, rows, mean_of_errors = sum(qs), sum(sizes), mean([leaf.q / leaf.n for leaf in leaves])
+    ask.question(
+        "A regression tree has three leaves, and each predicts its own mean."
+        + table({"Leaf": "ABC", "Rows": sizes, "Mean": means, "Q": qs})
+        + f"Find the total impurity (`{ask.id}_total`), the unweighted average of the three Qs (`{ask.id}_average`), "
+        f"and the tree's squared error per row (`{ask.id}_per_row`)."
+    )
+    ask_for_total(ask, leaves)
+    ask_for_average(ask, leaves)
+
+    step, usual = "Share the total among all the rows of all the nodes.", total_mistakes(leaves)
+    per_row = ask.number(f"{ask.id}_per_row", total / rows, step, "the squared error per row")
+    per_row.mistakes(usual, only=["unweighted_average"])
+    per_row.mistake(
+        "averages_node_errors",
+        mean_of_errors,
+        "That averages the nodes' own errors per row, as if the nodes were of one size.",
+    )
+    per_row.mistakes(usual, only=["size_weighted_average"])
+    per_row.mistake("total_not_per_row", total, "That is the total, not yet shared among the rows.")
+    per_row.mistake("divide_by_n_minus_1", total / (rows - 1), "That divides by one less than the number of rows.")
+    ask.hints(
+        "Each Q is already a sum over its leaf's rows, so none of the answers needs weights.",
+        "Add the Qs once. The other two answers share that total out: one among the leaves, the other among the rows.",
+    )
+    ask.solution(
+        f"Each Q already counts every row of its leaf, so the total is {added(qs)} = {final(total)}.",
+        f"The unweighted average shares it among the leaves: {total} / 3 = {final(total / 3)}.",
+        f"The error per row shares it among the {added(sizes)} = {rows} rows: "
+        f"{total} / {rows} = {final(total / rows)}. The means are not needed.",
+    )
+
+
+@exercise(
+    "From scikit-learn's numbers to ours", minutes=2, data={"samples": [10, 4, 6], "squared_error": [2.5, 6, 1.5]}
+)
+def printed_tree(ask: Ask, samples: list[int], squared_error: list[float]) -> None:
+    leaves = list(zip(samples, squared_error, strict=True))
+    qs = [n * error for n, error in leaves]
+    total, as_shown = sum(qs), sum(squared_error)
+    ask.question(
+        "scikit-learn shows these figures for the three leaves of a regression tree."
+        + table({"Leaf": "ABC", "`samples`": samples, "`squared_error`": squared_error})
+        + "Find the tree's total squared error on its training rows (`printed_tree_total`)."
+    )
+    step = "Turn each leaf's `squared_error` into a Q before you add."
+    answer = ask.number("printed_tree_total", total, step, "the total squared error")
+    answer.mistake("adds_mean_errors", as_shown, "That adds the figures as shown. Each is a mean over its leaf's rows.")
+    answer.mistake("total_over_N", total / sum(samples), "That is the error per row. The question asks for the total.")
+    answer.mistake("times_n_minus_1", total - as_shown, "That multiplies by n - 1. scikit-learn divided by n.")
+    answer.mistake("unweighted_average", mean(qs), "That is the plain average of the leaves' Qs.")
+    ask.hints(
+        "Is `squared_error` a sum over the leaf's rows, or a mean?",
+        "A leaf's Q is its number of rows times its mean squared error. The leaves' Qs can then be added.",
+    )
+    products = ", ".join(f"{n} × {num(error)}" for n, error in leaves)
+    ask.solution(
+        f"`squared_error` is Q divided by `samples`, so multiply to get each Q back: {products}. "
+        f"The total is {added(qs)} = {final(total)}."
+    )
+
+
+def total_impurity(y: np.ndarray, leaf: np.ndarray) -> float:
+    return sum(sum_of_squares(y[leaf == number]) for number in np.unique(leaf))
+
+
+@exercise("The total impurity of a tree", minutes=10)
+def write_total_impurity(ask: Ask) -> None:
+    ask.question(
+        "Write `total_impurity(y, leaf)`. Both arguments are NumPy arrays with one item for each row: `y[i]` is the "
+        "response of row `i`, and `leaf[i]` is the number of the leaf that it lands in. Return the sum of the leaves' "
+        "Qs.",
+        "There may be one leaf or many, and a leaf may hold a single row. The rows come in any order, and "
+        "the leaf numbers may have gaps, such as 2, 5 and 9.",
+    )
+    step = "Take each distinct leaf number once, pick out its responses, and centre them on their own mean."
+    function = ask.function("total_impurity", total_impurity, step)
+    function.example("worked example 2", y=np.array([1.0, 3, 4, 4, 7, 9]), leaf=np.array([0, 0, 1, 1, 1, 1]))
+    function.example("a tree with one leaf", y=np.array([2.0, 3, 4, 11]), leaf=np.array([0, 0, 0, 0]))
+    function.example("mixed rows and a leaf of one row", y=np.array([1.0, 20, 7]), leaf=np.array([0, 1, 0]))
+    function.example("leaf numbers with gaps", y=np.array([1.0, 7, 10, 20]), leaf=np.array([2, 2, 5, 5]))
+
+    def hidden(kind: str, leaf: list[int]) -> None:
+        function.hidden(kind, y=hidden_responses(ask.random, len(leaf)), leaf=np.array(leaf))
+
+    for _ in range(3):
+        size = ask.random.randint(3, 6)
+        gapped = ask.random.sample(range(3, 40), 3) * size
+        hidden("two leaves of unequal size", [0] * size + [1] * (size + ask.random.randint(1, 5)))
+        hidden("a tree with one leaf", [0] * (size + 2))
+        hidden("leaves that hold one row", [0, *[1] * size, 2])
+        hidden("many leaves, with their rows mixed up", ask.random.sample([*range(6)] * size, 5 * size + 1))
+        hidden("leaf numbers with gaps", sorted(gapped))
+
+    @function.mistake("parent_mean_centre", "That centres every leaf on the mean of all the rows.")
+    def centres_on_the_parent(y: np.ndarray, leaf: np.ndarray) -> float:
+        return sum(np.sum((y[leaf == number] - np.mean(y)) ** 2) for number in np.unique(leaf))
+
+    @function.mistake("unweighted_average", "That is the average of the leaves' Qs, not their total.")
+    def averages_the_leaves(y: np.ndarray, leaf: np.ndarray) -> float:
+        return float(np.mean([sum_of_squares(y[leaf == number]) for number in np.unique(leaf)]))
+
+    @function.mistake("size_weighted_average", "That weights each Q by size. Q already counts every row.")
+    def weights_by_size(y: np.ndarray, leaf: np.ndarray) -> float:
+        return sum(np.mean(leaf == number) * sum_of_squares(y[leaf == number]) for number in np.unique(leaf))
+
+    @function.mistake("size_times_Q", "That counts a leaf's Q once for each of its rows. Visit each leaf once.")
+    def visits_a_leaf_for_each_row(y: np.ndarray, leaf: np.ndarray) -> float:
+        return sum(sum_of_squares(y[leaf == number]) for number in leaf)
+
+    @function.mistake("leaves_from_zero", "That expects the leaves to be numbered 0, 1, 2 and so on.")
+    def counts_leaves_from_zero(y: np.ndarray, leaf: np.ndarray) -> float:
+        return sum(sum_of_squares(y[leaf == number]) for number in range(len(np.unique(leaf))))
+
+    ask.hints(
+        "`np.unique(leaf)` lists each leaf number once, whatever the numbers are.",
+        "`y[leaf == 5]` picks out the responses in leaf 5. Find the Q of each such group, and keep a running total.",
+    )
+    ask.solution(
+        "Loop over the distinct leaf numbers. For each, a mask picks out the leaf's responses wherever they are in "
+        "the array. Centre those on their own mean, and add their squared deviations to the total."
+    )
