@@ -11,8 +11,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from course_lib.checking.sheet import given_from
 from course_lib.checking.verdict import Outcome
-from course_lib.exercises.choosing_splits import bugs
-from tests.lessons import check_part, grade_function, sheet_of
+from tests.lessons import check_part, declaration, grade_function, sheet_of
 
 LESSON = "03-choosing-splits"
 
@@ -115,7 +114,8 @@ def test_scikit_learn_is_refused(exercise, function):
 
 
 def test_raw_squares_lose_only_the_marks_for_large_responses():
-    verdict = grade_function(LESSON, "write_running", bugs.not_centred)
+    bugs = {mistake.name: mistake.gives for mistake in declaration(LESSON, "write_running").mistakes}
+    verdict = grade_function(LESSON, "write_running", bugs["not_centred"])
     assert 0.5 < verdict.credit < 1
     assert "near 1e9" in verdict.message
 
