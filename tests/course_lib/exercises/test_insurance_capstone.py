@@ -21,9 +21,9 @@ from course_lib.checking.self_check import self_check
 from course_lib.checking.sheet import given_from
 from course_lib.checking.verdict import Outcome
 from course_lib.data import rand
-from course_lib.exercises.insurance_capstone.analysis import STRANGER
 from course_lib.exercises.insurance_capstone.extract import HELD_OUT_FILE
-from course_lib.exercises.insurance_capstone.functions import lift_of
+from course_lib.exercises.insurance_capstone.lift import top_lift
+from course_lib.exercises.insurance_capstone.scoring import STRANGER
 from tests.lessons import check_part, grade_function, key_sheet_of, sheet_of
 
 LESSON = "08-insurance-capstone"
@@ -168,7 +168,7 @@ def test_unusable_predictions_are_told_what_to_return(predict):
 def test_the_graders_lift_is_the_lessons_and_treats_tied_rows_alike():
     rng = np.random.default_rng(0)
     predicted, actual = rng.random(50), rng.lognormal(size=50) * (rng.random(50) < 0.8)
-    assert MEASURES["lift"](actual, predicted) == pytest.approx(lift_of(predicted, actual, 10))
+    assert MEASURES["lift"](actual, predicted) == pytest.approx(top_lift(predicted, actual, 10))
     assert MEASURES["lift"](actual, np.ones(50)) == pytest.approx(1)
 
 

@@ -1,0 +1,214 @@
+"""Judging a ranking of high-cost years: the two rates at a cut-off, and the area under the ROC curve."""
+
+from random import Random
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from course_lib.exercises.authoring import Ask, Data, exercise, final, listed, num, table
+from course_lib.exercises.insurance_capstone.wording import DIGITS
+from course_lib.exercises.recurring.auc import REVERSED, TIES_LOSE, TIES_WIN, auc_mistakes
+
+
+def pair_auc(actual: ArrayLike, score: ArrayLike, tie: float = 0.5) -> float:
+    positive, scores = np.asarray(actual) == 1, np.asarray(score)
+    gaps = scores[positive][:, None] - scores[~positive]
+    return float(np.mean((gaps > 0) + tie * (gaps == 0)))
+
+
+def scores_by_class(score: list[float], actual: list[int]) -> tuple[list[float], list[float]]:
+    """Those of the high-cost rows, and those of the ordinary rows."""
+    rows = list(zip(score, actual, strict=True))
+    return [each for each, is_high in rows if is_high], [each for each, is_high in rows if not is_high]
+
+
+def score_table(score: list[float], actual: list[int]) -> str:
+    return table({"Score": score, "High-cost?": ["yes" if each else "no" for each in actual]}, sideways=True)
+
+
+@exercise("A cut-off in numbers", minutes=4, data={"people": 2000, "costly": 160, "flagged": 400, "caught": 72})
+def nurse(ask: Ask, people: int, costly: int, flagged: int, caught: int) -> None:
+    ordinary, false_alarms = people - costly, flagged - caught
+    precision, model_accuracy = caught / flagged, (caught + ordinary - false_alarms) / people
+    ask.question(
+        f"Of {people} people, {costly} go on to have a high-cost year. A model flags {flagged} people, and {caught} "
+        f"of them are among the {costly}. Set `nurse_tpr` and `nurse_fpr` to the true and false positive rates. Set "
+        "`nurse_lazy` to the accuracy of a rule that flags nobody. Give each as a number between 0 and 1, to three "
+        "decimals."
+    )
+    tpr = ask.number("nurse_tpr", caught / costly, "Divide by the number who really are high-cost.")
+    tpr.mistake("precision", precision, "That is the share of the flagged who are high-cost.")
+    tpr.mistake("over_everybody", caught / people, "That divides by everybody.")
+    step = "Among the people with ordinary years, how many were flagged?"
+    fpr = ask.number("nurse_fpr", false_alarms / ordinary, step)
+    fpr.mistake("over_flagged", 1 - precision, "That is the share of flags that are false alarms.")
+    fpr.mistake("over_everybody", false_alarms / people, "That divides by everybody.")
+    fpr.mistake("missed", 1 - tpr.value, "That is the share of high-cost years that are missed.")
+    lazy = ask.number("nurse_lazy", ordinary / people, "For whom is not flagging the right call?")
+    lazy.mistake("error_rate", costly / people, "That is how often the rule is wrong.")
+    lazy.mistake("of_the_model", model_accuracy, "That is the model's accuracy, not that of flagging nobody.")
+    lazy.mistake("percent", 100 * lazy.value, "That is a percentage. Give a share, from 0 to 1.")
+    ask.hints(
+        "Draw up the two-by-two table: high-cost or ordinary, against flagged or not.",
+        "Each rate is the share flagged within one true class.",
+    )
+    ask.solution(
+        f"TPR = {caught}/{costly} = {final(tpr.value)}. Of the {ordinary} ordinary years, {false_alarms} are flagged, "
+        f"so FPR = {final(fpr.value)}. Flagging nobody is right for every ordinary year, an accuracy of "
+        f"{final(lazy.value)}. That beats the model's accuracy, and helps no one."
+    )
+
+
+def _draw_cut_off(random: Random) -> Data | None:
+    score = sorted((value / 100 for value in random.sample(range(5, 80, 5), 10)), reverse=True)
+    actual, cut_off = random.sample([1] * 4 + [0] * 6, 10), random.choice(score[2:7])
+    return {"score": score, "actual": actual, "cut_off": cut_off} if pair_auc(actual, score) > 0.5 else None
+
+
+@exercise("A point on the ROC curve", minutes=3, draw=_draw_cut_off)
+def own_roc(ask: Ask, score: list[float], actual: list[int], cut_off: float) -> None:
+    high, ordinary = scores_by_class(score, actual)
+    caught, false_alarms = sum(each >= cut_off for each in high), sum(each >= cut_off for each in ordinary)
+    tpr, fpr = caught / len(high), false_alarms / len(ordinary)
+    ask.question(
+        f"A model scores ten rows. A row is flagged if its score is at least {num(cut_off)}."
+        + score_table(score, actual)
+        + f"High-cost is the positive class. Set `own_tpr` and `own_fpr` to the true and false positive rates. {DIGITS}"
+    )
+
+    def ask_for_rate(name: str, kind: str, scores: list[float], flagged: int, other_rate: float) -> None:
+        strictly_above = (flagged - 1) / len(scores) if cut_off in scores else None
+        rate = ask.number(name, flagged / len(scores), f"Among the {kind} rows alone, what share is flagged?")
+        rate.mistake("over_flagged", flagged / (caught + false_alarms), "That divides by the number of flagged rows.")
+        rate.mistake("over_everybody", flagged / len(actual), "That divides by all the rows.")
+        rate.mistake("strictly_above", strictly_above, "That leaves out the row whose score equals the cut-off.")
+        rate.mistake("other_rate", other_rate, "That is the other one of the two rates.")
+
+    ask_for_rate("own_tpr", "high-cost", high, caught, other_rate=fpr)
+    ask_for_rate("own_fpr", "ordinary", ordinary, false_alarms, other_rate=tpr)
+    ask.hints(
+        "Draw a line after the last flagged row, and count yes and no on each side of it.",
+        "The true positive rate is out of all the yes rows, and the false positive rate out of all the no rows.",
+    )
+    ask.solution(
+        f"The cut-off flags {caught} of the {len(high)} high-cost rows, so TPR = {final(tpr)}. "
+        f"It flags {false_alarms} of the {len(ordinary)} ordinary rows, so FPR = {final(fpr)}."
+    )
+
+
+@exercise("The AUC of a stump", minutes=4, data={"costly": [4, 6], "ordinary": [34, 6]})
+def leaf_auc(ask: Ask, costly: list[int], ordinary: list[int]) -> None:
+    (left_costly, right_costly), (left_ordinary, right_ordinary) = costly, ordinary
+    positives, negatives = sum(costly), sum(ordinary)
+    pairs = positives * negatives
+    wins = right_costly * left_ordinary  # the right leaf must be the one with the higher score
+    ties = left_costly * left_ordinary + right_costly * right_ordinary
+    accuracy = sum(map(max, costly, ordinary)) / (positives + negatives)
+    ask.question(
+        "A stump gives each row its leaf's share of high-cost years as a score."
+        + table({"Leaf": ["Left", "Right"], "High-cost years": costly, "Ordinary years": ordinary})
+        + "Set `stump_auc` to its AUC on these rows, to three decimals."
+    )
+    auc = ask.number("stump_auc", (wins + ties / 2) / pairs, "Sort the pairs into won, tied (same leaf) and lost.")
+    auc.mistakes(auc_mistakes(wins, ties, positives, negatives), without=["all_pairs"])
+    auc.mistake("accuracy", accuracy, "That is the stump's accuracy. AUC counts pairs.")
+    ask.hints(
+        "Two rows in one leaf have the same score.",
+        "Count pairs by multiplying: the high-cost rows of one leaf times the ordinary rows of one leaf.",
+    )
+    ask.solution(
+        f"There are {positives} × {negatives} = {pairs} pairs. The right leaf scores higher, so its high-cost rows "
+        f"beat the left leaf's ordinary rows: {right_costly} × {left_ordinary} = {wins} wins. "
+        f"Pairs within a leaf tie: {left_costly} × {left_ordinary} + {right_costly} × {right_ordinary} = {ties}. "
+        f"AUC = ({wins} + {ties}/2)/{pairs} = {final(auc.value)}."
+    )
+
+
+def _draw_scores(random: Random) -> Data | None:
+    score = sorted((value / 10 for value in random.choices(range(1, 10), k=8)), reverse=True)
+    actual = random.sample([1] * 3 + [0] * 5, 8)
+    return {"score": score, "actual": actual} if pair_auc(actual, score) > 0.5 else None
+
+
+@exercise("AUC by counting pairs", minutes=4, draw=_draw_scores)
+def own_auc(ask: Ask, score: list[float], actual: list[int]) -> None:
+    high, ordinary = scores_by_class(score, actual)
+    wins = [sum(each > other for other in ordinary) for each in high]
+    ties = [ordinary.count(each) for each in high]
+    pairs = len(high) * len(ordinary)
+    ask.question(
+        "A model scores eight rows. High-cost is the positive class."
+        + score_table(score, actual)
+        + f"Set `own_auc_value` to the AUC, counting a tied pair as a half. {DIGITS}"
+    )
+    step = "Pair each yes row with each no row, and compare their scores."
+    auc = ask.number("own_auc_value", pair_auc(actual, score), step)
+    auc.mistakes(auc_mistakes(sum(wins), sum(ties), len(high), len(ordinary)))
+    ask.hints(
+        "For each yes row, count the no rows with a lower score, and those with the same score.",
+        "Divide by the number of yes rows times the number of no rows.",
+    )
+    ask.solution(
+        f"Compare each high-cost row with the ordinary rows' scores, {listed(ordinary)}."
+        + table({"Its score": high, "Wins": wins, "Ties": ties})
+        + f"There are {pairs} pairs, so AUC = ({sum(wins)} + {sum(ties)}/2)/{pairs} = {final(auc.value)}."
+    )
+
+
+def _distinct_scores(random: Random, count: int) -> list[float]:
+    return [value / 1000 for value in random.sample(range(1, 1000), count)]
+
+
+def _shuffled_rows(random: Random, scores: list[float], positives: int) -> Data:
+    """The first scores go to the positive rows."""
+    order = np.array(random.sample(range(len(scores)), len(scores)))
+    return {"actual": (order < positives).astype(int), "score": np.array(scores)[order]}
+
+
+@exercise("AUC from pairs", minutes=8)
+def write_auc(ask: Ask) -> None:
+    ask.question("""
+Write `pair_auc(actual, score)`. The array `actual` holds 1 for each positive row and 0 for each negative row, with at
+least one of each. The array `score` holds the model's score for each row. Return the AUC: the share of
+positive–negative pairs in which the positive row has the higher score, counting a tie as a half. Use NumPy or plain
+loops, not scikit-learn.
+""")
+    step = "Each positive row meets each negative row once, and earns 1, a half or 0."
+    function = ask.function("pair_auc", pair_auc, step)
+    function.example("a perfect ranking", actual=np.array([0, 1, 0]), score=np.array([0.2, 0.9, 0.4]))
+    function.example("one pair out of order", actual=np.array([1, 0, 1, 0]), score=np.array([0.8, 0.5, 0.4, 0.1]))
+    function.example("a tie", actual=np.array([1, 0, 0]), score=np.array([0.3, 0.3, 0.1]))
+    function.example("a ranking that is backwards", actual=np.array([1, 0]), score=np.array([0.1, 0.7]))
+    random = ask.random
+    for _ in range(3):
+        function.hidden("scores that all differ", **_shuffled_rows(random, _distinct_scores(random, 25), positives=8))
+        tied = random.choices(_distinct_scores(random, 3), k=30)
+        function.hidden("tied scores, as from a tree", **_shuffled_rows(random, tied, positives=10))
+        function.hidden("a single positive row", **_shuffled_rows(random, _distinct_scores(random, 12), positives=1))
+        lowest_first = sorted(_distinct_scores(random, 12)) + _distinct_scores(random, 4)
+        function.hidden("a model worse than chance", **_shuffled_rows(random, lowest_first, positives=6))
+
+    @function.mistake("ties_lose", TIES_LOSE)
+    def ties_lose(actual: np.ndarray, score: np.ndarray) -> float:
+        return pair_auc(actual, score, tie=0)
+
+    @function.mistake("ties_win", TIES_WIN)
+    def ties_win(actual: np.ndarray, score: np.ndarray) -> float:
+        return pair_auc(actual, score, tie=1)
+
+    @function.mistake("reversed", REVERSED)
+    def lower_score_wins(actual: np.ndarray, score: np.ndarray) -> float:
+        return pair_auc(actual, -score)
+
+    @function.mistake("undivided", "That is the number of pairs won. Divide by the number of pairs.")
+    def undivided(actual: np.ndarray, score: np.ndarray) -> float:
+        return pair_auc(actual, score) * np.sum(actual == 1) * np.sum(actual == 0)
+
+    ask.hints(
+        "`score[actual == 1]` holds the positive rows' scores.",
+        "Loop over the positives' scores, and inside that over the negatives'. Add up the wins and half the ties.",
+    )
+    ask.solution(
+        "Separate the scores by class and compare every positive with every negative. The wins plus half the ties, "
+        "over the number of pairs, is the AUC."
+    )

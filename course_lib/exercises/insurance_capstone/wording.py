@@ -1,0 +1,3 @@
+"""Words that several of this lesson's questions end with."""
+
+DIGITS = "Give a fraction or four significant digits."
