@@ -128,6 +128,11 @@ class Classroom:
         with (self.root / "nbgrader_config.py").open("a", encoding="utf-8") as config:
             config.writelines(f"c.TreeCourse.{name} = {value!r}\n" for name, value in settings.items())
 
+    def edit(self, path, old, new):
+        text = (self.root / path).read_text("utf-8")
+        assert old in text
+        (self.root / path).write_text(text.replace(old, new), "utf-8")
+
     def work(self, name, assignment=LESSON, **options):
         return Work(self.root, assignment, name, **options)
 

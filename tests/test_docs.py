@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from tests.autograder.lms.downloads import SYSTEMS, write_zip
-from tests.courses import LESSON, nbgrader_cell, read_cells, read_csv, write_csv
+from tests.courses import LESSON, nbgrader_cell, read_cells, read_csv, treecourse, write_csv
 from tests.lessons import ASSIGNMENTS, ROOT
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grading needs Linux")
@@ -18,10 +18,10 @@ def blocks(page, language):
     return re.findall(rf"(?s)```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"))
 
 
-def test_an_author_adds_an_exercise(room):
+def test_an_author_adds_an_exercise(full_room):
+    room = full_room
     declaration, answer, check = blocks("docs/authors.md", "python")
-    with (room.root / "course_lib/exercises/node_impurity/__init__.py").open("a") as module:
-        module.write(declaration)
+    (room.root / "course_lib/exercises/node_impurity/per_row.py").write_text(declaration)
     with room.master() as master:
         master.cells += [nbgrader_cell("new-answer", answer, solution=True), nbgrader_cell("new", check, 2)]
     room("release", LESSON)
@@ -56,7 +56,8 @@ def test_ci_runs_the_readmes_test_command():
     assert "pytest" in command and command in (ROOT / ".ci/run").read_text().replace(" -q ", " ")
 
 
-def test_the_readmes_counts(room, released):
+def test_the_readmes_counts(full_room, released):
+    room = full_room
     readme = (ROOT / "README.md").read_text("utf-8")
     counts = {name: int(count) for name, count in re.findall(r"\(release/([\w-]+)/.*\| (\d+) \|", readme)}
     assert counts == {name: len(room.points(name)) for name in ASSIGNMENTS[1:9]}
@@ -69,3 +70,8 @@ def test_the_readmes_counts(room, released):
         cells = read_cells(ROOT / "source" / name / f"{name}.ipynb")["cells"]
         explorers = [cell for cell in cells if cell["source"].startswith("explorers.")]
         assert explorers and all("image/png" in cell["outputs"][-1]["data"] for cell in explorers), "a still picture"
+
+
+def test_the_changelog_starts_with_this_version(tmp_path):
+    version = re.search(r"## (\S+)", (ROOT / "CHANGELOG.md").read_text("utf-8"))[1]
+    assert treecourse(tmp_path, "--version").startswith(f"treecourse {version} (")

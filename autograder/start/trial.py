@@ -1,6 +1,6 @@
 """Trying new content on a course's own numbers, before an upgrade takes it."""
 
-import math
+import json
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,9 @@ from autograder.basics.errors import CourseError
 from autograder.course.blueprint import Blueprint
 from autograder.course.folder import Course
 from autograder.release.student_copy import read_master
-from course_lib.checking.sheet import Sheet
+from course_lib.answers.descriptions import build_form
+from course_lib.answers.form import Form, Match
+from course_lib.checking.sheet import CaseSheet, Known, Sheet
 from course_lib.exercises.authoring.bank import USED, Bank
 from course_lib.exercises.authoring.declaration import DeclarationError, is_drawn
 from course_lib.exercises.authoring.sheets import build_sheet
@@ -36,7 +38,7 @@ def obstacle_to(course: Course, assignment: str, content: Path) -> str:
         for name, handed_out in Blueprint.load(course.store, assignment).sheets.items():
             if exercise := declared.get(name):
                 sheet = build_sheet(exercise, seed, numbers.get(name) if is_drawn(exercise) else None)
-                if not _alike(_what_marks_rest_on(sheet), _what_marks_rest_on(handed_out)):
+                if not _marks_alike(sheet, handed_out):
                     return f"{assignment} has been handed out, and the marks for {name} could change"
     except (CourseError, DeclarationError) as error:
         return f"{assignment} would not load ({error})"
@@ -48,25 +50,43 @@ def _marked_cells(masters: list[NotebookNode]) -> list[tuple[str, Any]]:
     return sorted((each["grade_id"], each.get("points")) for each in marks if each.get("grade") or each.get("solution"))
 
 
-def _what_marks_rest_on(sheet: Sheet) -> list[Any]:
-    """Not its wording, nor its mistakes' names."""
-    function = sheet.get("function")
-    cases = [*function["examples"], *function["hidden"]] if function else []
-    knowns = [known for variant in sheet["variants"] for known in variant.get("known", {}).values()]
+def _marks_alike(new: Sheet, old: Sheet) -> bool:
+    """Its wording and its mistakes' names may differ."""
+    if json.dumps(_what_is_asked(new)) != json.dumps(_what_is_asked(old)):
+        return False
+    for part in old["parts"]:
+        form = build_form(part["form"])
+        for ours, theirs in zip(_known(new, part["name"]), _known(old, part["name"]), strict=True):
+            if [bool(mistake) for _, mistake in ours] != [bool(mistake) for _, mistake in theirs]:
+                return False
+            for (value, _), (before, _) in zip(json.loads(json.dumps(ours)), theirs, strict=True):
+                if value != before and not _is_same(form, value, before):
+                    return False
+    return True
+
+
+def _is_same(form: Form, value: Any, before: Any) -> bool:
+    """Up to the last digits, which another order of arithmetic can change."""
+    try:
+        return form.match(value, before) is Match.SAME
+    except (LookupError, TypeError, ValueError):  # this form keeps more than a reading of a value
+        return False
+
+
+def _cases(sheet: Sheet) -> list[CaseSheet]:
+    return [*sheet["function"]["examples"], *sheet["function"]["hidden"]] if "function" in sheet else []
+
+
+def _what_is_asked(sheet: Sheet) -> list[Any]:
     return [
         [[part["name"], part["form"]] for part in sheet["parts"]],
         [variant["given"] for variant in sheet["variants"]],
-        [[[reading, bool(mistake)] for reading, mistake in known] for known in knowns],
-        [[case["kind"], case["arguments"], [r for r, mistake in case["known"] if not mistake]] for case in cases],
-        function and function["tools"],
+        [[case["kind"], case["arguments"]] for case in _cases(sheet)],
+        sheet["function"]["tools"] if "function" in sheet else None,
     ]
 
 
-def _alike(new: Any, old: Any) -> bool:
-    if isinstance(new, int | float) and isinstance(old, int | float):
-        return math.isclose(new, old, rel_tol=1e-9, abs_tol=1e-12) or (math.isnan(new) and math.isnan(old))
-    if isinstance(new, list | tuple) and isinstance(old, list | tuple):
-        return len(new) == len(old) and all(map(_alike, new, old))
-    if isinstance(new, dict) and isinstance(old, dict):
-        return new.keys() == old.keys() and all(_alike(new[key], old[key]) for key in new)
-    return bool(new == old)
+def _known(sheet: Sheet, part: str) -> list[Known]:
+    """A value's mistakes bear on which roundings are accepted. A function's bear only on its diagnosis."""
+    rights = [[(value, mistake) for value, mistake in case["known"] if not mistake] for case in _cases(sheet)]
+    return rights or [variant["known"][part] for variant in sheet["variants"]]

@@ -35,7 +35,8 @@ def test_the_committed_releases_are_fresh(released):
     assert stale(ROOT, released) == [], "run: treecourse release"
 
 
-def test_a_broken_cell_a_changed_result_a_wrong_model_answer_and_a_stale_release_are_each_caught(room, released):
+def test_a_broken_cell_a_changed_result_a_wrong_model_answer_and_a_stale_release_are_each_caught(full_room, released):
+    room = full_room
     with room.master() as master:
         master.cells[0]["source"] += " Edited."
     room("release", LESSON)
@@ -51,7 +52,8 @@ def test_a_broken_cell_a_changed_result_a_wrong_model_answer_and_a_stale_release
     assert all(sign in output for sign in ("ZeroDivisionError", "something new", "dividing by n"))
 
 
-def test_model_answers_earn_everything_under_several_names_and_a_blank_nothing(room):
+def test_model_answers_earn_everything_under_several_names_and_a_blank_nothing(full_room):
+    room = full_room
     names = ["ada", " Grace ", "李", ""]
     graded = [assignment for assignment in ASSIGNMENTS if room.points(assignment)]
     for assignment in graded:

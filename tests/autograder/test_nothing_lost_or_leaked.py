@@ -12,8 +12,6 @@ import pytest
 from course_lib.exercises.authoring.variants import numbers_in
 from tests.courses import LESSON, Classroom, run, treecourse
 
-EXAM = "09-mock-exam"
-
 
 @pytest.fixture
 def graded(room):
@@ -126,30 +124,28 @@ def test_practice_holds_only_the_lessons_and_nobodys_graded_numbers(room):
         return set(
             map(
                 numbers_in,
-                json.loads((room.root / f".treecourse/numbers/{assignment}.json").read_bytes())["contents"][
-                    "own_units"
-                ],
+                json.loads((room.root / f".treecourse/numbers/{assignment}.json").read_bytes())["contents"]["own_node"],
             )
         )
 
-    room.configure(practice=[LESSON], exams=["midterm"])
+    room.configure(exams=["midterm"])
     assert "names 'midterm', which is not an assignment" in room("release", "practice", fails=True)
-    room.configure(exams=[EXAM])
+    room.configure(exams=[])
     _, practised = bank()
     again = "20-node-impurity"  # the same declarations, written after the bank was handed out
     (room.root / "source" / again).mkdir()
     master = (room.root / "source" / LESSON / f"{LESSON}.ipynb").read_text("utf-8")
     (room.root / "source" / again / f"{again}.ipynb").write_text(master.replace(LESSON, again), "utf-8")
-    room.configure(exams=[EXAM, again])
+    room.configure(exams=[again])
     room("release", again)
     lessons, practised_now = bank()
     assert lessons == {LESSON} and graded_numbers(again).isdisjoint(practised | practised_now | graded_numbers(LESSON))
 
 
-@pytest.mark.parametrize("lost", ["node_impurity", "node_impurity/__init__.py", "common_mistakes.py", "."])
-def test_the_public_declarations_never_stand_in_for_a_courses_own(room, lost):
-    (room.root / "course_lib/exercises" / lost).resolve().rename(room.root / "lost")
-    assert lost.partition("/")[0].removesuffix(".py") in room("release", LESSON, fails=True)
+@pytest.mark.parametrize("lost", ["node_impurity", "recurring", "recurring/means.py", "."])
+def test_the_public_declarations_never_stand_in_for_a_courses_own(full_room, lost):
+    (full_room.root / "course_lib/exercises" / lost).resolve().rename(full_room.root / "lost")
+    assert "this course has no course_lib/exercises" in full_room("release", LESSON, fails=True)
 
 
 def test_a_notebook_outside_a_course_never_reaches_the_installed_answers(tmp_path):

@@ -1,14 +1,18 @@
 """A course, and a student's work, that the first release made."""
 
 import io
+import json
 import os
+import re
+import shutil
 import subprocess
 import sys
 import tarfile
+import zipfile
 
 import pytest
 
-from tests.courses import LESSON, Classroom, new_cell, read_csv, run, write_csv
+from tests.courses import LESSON, Classroom, nbgrader_cell, new_cell, read_csv, run, treecourse, write_csv
 from tests.lessons import ROOT
 
 RELEASED = "a2366d9"
@@ -70,3 +74,64 @@ def test_it_opens_whole_and_keeps_its_numbers_and_marks(old, tmp_path):
     assert [row[LESSON] for row in read_csv(room.root / "filled.csv")] == [
         before[s]["total"] for s in ("O_Neil", "ben")
     ]
+
+
+def test_upgrading_keeps_the_instructors_exercise_and_everybodys_numbers_and_marks(old, tmp_path):
+    room, other = Classroom(tmp_path / "course"), "05-pruning"
+    old("init .")
+    declaration, answer, check = re.findall(
+        r"(?s)```python\n(.*?)```", (tmp_path / "old/docs/authors.md").read_text("utf-8")
+    )
+    with (room.root / "course_lib/exercises/node_impurity/__init__.py").open("a") as module:
+        module.write(declaration)
+    with room.master() as master:
+        master.cells += [nbgrader_cell("per_row-answer", answer, solution=True), nbgrader_cell("per_row", check, 2)]
+    shutil.rmtree(room.root / "source/06-forests")
+    (room.root / "source" / other / "notes.txt").write_text("mine")
+    old(f"release {LESSON}", f"release {other}")
+    handouts = {}
+    for assignment, exercise in {LESSON: "per_row", other: "own_price"}.items():
+        work = handouts[assignment] = room.work("ada", assignment)
+        names = work[exercise]["source"].rstrip(")\n").split(", ")[1:]
+        work.cells.append(new_cell(f"for n in {names}: print(n, '=', np.array(globals()[n]).tolist())"))
+        work[f"{exercise}-answer"] = work.run(room.root / "release" / assignment).cells.pop()["outputs"][0]["text"]
+        room.hand_in("ada", work, assignment)
+    old("grade")
+    room.mark_written(1, "Good.")
+    tables, numbers = [room.table(name) for name in handouts], snapshot(room.root / ".treecourse/numbers")
+    assert "from 0.1.0" in room("--version") and tables[0]["ada"]["per_row"] == "2"
+
+    output = room("upgrade")
+    assert (
+        "node_impurity stays as it is, because you have edited it" in output
+        and "Updated: course_lib/exercises/pruning" in output
+    )
+    assert output.count("stays as it is") == 2 and "06-forests" not in output
+    assert (room.root / "offered/course_lib/exercises/node_impurity/one_node.py").exists()
+    assert (room.root / "source" / other / "notes.txt").exists() and not (
+        room.root / "course_lib/exercises/pruning/fixed.py"
+    ).exists()
+    (backup,) = room.root.glob(".treecourse/backups/content-*.zip")
+    assert "course_lib/exercises/pruning/fixed.py" in zipfile.ZipFile(backup).namelist()
+    assert [room.table(name) for name in handouts] == tables and "Updated" not in room("upgrade")
+
+    for assignment, work in handouts.items():
+        room("release", assignment)
+        room.hand_in("late", work, assignment)
+    assert "changed for" not in room("grade")
+    assert snapshot(room.root / ".treecourse/numbers") == numbers
+    for assignment, table in zip(handouts, tables, strict=True):
+        assert room.table(assignment)["ada"] == table["ada"] and room.scores(assignment)["late"] == room.full(
+            assignment
+        )
+
+
+def test_a_learners_untouched_lesson_is_replaced_by_the_new_one(old, tmp_path, monkeypatch):
+    folder = shutil.copytree(tmp_path / "old/release", tmp_path / "my-lessons")
+    monkeypatch.setattr("autograder.start.learning._editions", lambda: {LESSON: "new"})
+    treecourse(tmp_path, "learn", "--no-lab")
+    assert (folder / LESSON / "course_lib/additions.py").exists() and not (folder / "offered").exists()
+
+
+def snapshot(folder):
+    return {path.name: json.loads(path.read_bytes())["contents"] for path in folder.iterdir()}

@@ -96,9 +96,11 @@ def test_names_with_accents_survive_an_ascii_locale(room):
     for student in ("josé", os.fsdecode(b"ren\xe9")):
         room.hand_in(student, room.work("José"))
     ascii_only = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0", "PYTHONPATH": str(ROOT)}
+    half = room.work("zoë").bytes().replace(b"Because", rb"\ud83d").replace(b"16 / 3", rb"'\\udc00'")
+    room.hand_in("zoë", {"è.ipynb": half})
     assert "not valid text" in run(room.root, "treecourse", "grade", env=ascii_only, fails=True)
     run(room.root, "treecourse", "feedback", env=ascii_only)
-    assert room.scores() == {"josé": room.full()} and "josé" in room.feedback("josé")
+    assert room.scores() == {"josé": room.full(), "zoë": room.full() - 2} and "josé" in room.feedback("josé")
 
 
 def test_the_demo_ends_with_the_report(tmp_path):

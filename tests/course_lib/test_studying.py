@@ -93,5 +93,7 @@ def test_learn_gives_solutions_and_never_overwrites(tmp_path):
         (copy / name / f"{name}.ipynb").write_text("my work")
     treecourse(tmp_path, "learn", "--no-lab")
     assert (copy / "01-tree-structure/01-tree-structure.ipynb").read_text() == "my work"
+    assert "lesson.check" in (copy / "offered/01-tree-structure/01-tree-structure.ipynb").read_text("utf-8")
+    assert "(0 added" in treecourse(copy / LESSON, "learn", "--no-lab") and not list(copy.rglob("my-lessons"))
     script = f"from course_lib import Lesson; Lesson({LESSON!r}).solution('check1')"
     assert "38/3" in run(copy / LESSON, sys.executable, "-Xutf8", "-c", script, encoding="utf-8")

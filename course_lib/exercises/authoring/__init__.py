@@ -1,6 +1,6 @@
 """What an author needs to declare an exercise."""
 
-from course_lib.exercises.authoring.ask import Answer, Ask, Mistakes
+from course_lib.exercises.authoring.ask import Answer, Ask, Function, Mistakes
 from course_lib.exercises.authoring.declaration import AnyOf, Case, Exercise, FunctionExercise, Mistake, Part
 from course_lib.exercises.authoring.multiple_choice import multiple_choice
 from course_lib.exercises.authoring.text import final, listed, num, table
@@ -13,6 +13,7 @@ __all__ = [
     "Case",
     "Data",
     "Exercise",
+    "Function",
     "FunctionExercise",
     "Mistake",
     "Mistakes",

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.answers import Value
-from course_lib.exercises.authoring import Ask, Data, exercise, final
-from course_lib.exercises.authoring.ask import Function
+from course_lib.exercises.authoring import Ask, Data, Function, exercise, final
 from course_lib.reference.growing import count_leaves, predict, predict_row
 from course_lib.reference.impurity import mean
 from course_lib.tree import Leaf, Split, Tree

@@ -6,8 +6,7 @@ import numpy as np
 
 from course_lib.answers.predictions import Predictions
 from course_lib.data import rand
-from course_lib.exercises.authoring import Ask, Data
-from course_lib.exercises.authoring.ask import Function
+from course_lib.exercises.authoring import Ask, Data, Function
 from course_lib.exercises.insurance_capstone.extract import HELD_OUT_FILE
 
 REPEATED = 100

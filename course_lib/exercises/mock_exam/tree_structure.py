@@ -5,10 +5,9 @@ from operator import gt, le, lt
 from random import Random
 
 from course_lib.exercises.authoring import Ask, Data, exercise, listed, table
-from course_lib.exercises.recurring.error_counts import error_count_mistakes
+from course_lib.exercises.recurring.error_counts import error_count_mistakes, in_every_node
 from course_lib.exercises.recurring.reading_trees import routing_mistakes, tree_error_mistakes
 from course_lib.exercises.recurring.statements import Point, three_of, which_statements
-from course_lib.exercises.recurring.sums_of_squares import in_every_node
 from course_lib.reference.impurity import errors, mean
 
 STEP = "Lesson 1 teaches this."

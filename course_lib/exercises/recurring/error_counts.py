@@ -18,3 +18,12 @@ def error_count_mistakes(counts: Mapping[str, int]) -> Mistakes:
         ("classes_minus_1", classes - 1, "That counts the losing classes. Count their rows."),
         ("number_of_classes", classes, "That counts the classes. Count rows."),
     ]
+
+
+def in_every_node(*nodes: Mistakes) -> Mistakes:
+    """The same mistake made in each node, with the results added up."""
+    added: Mistakes = []
+    for same in zip(*nodes, strict=True):
+        values = [value for _, value, _ in same]
+        added.append((same[0][0], None if None in values else sum(values), same[0][2]))
+    return added

@@ -57,12 +57,3 @@ def sum_of_squares_mistakes(y: Sequence[float]) -> Mistakes:
         ("duplicates_dropped", of_distinct, "That is what counting a repeated value only once gives. Each row counts."),
     ]
     return sorted(mistakes, key=lambda mistake: mistake[0] not in LIKELIEST)
-
-
-def in_every_node(*nodes: Mistakes) -> Mistakes:
-    """The same mistake made in each node, with the results added up."""
-    added: Mistakes = []
-    for same in zip(*nodes, strict=True):
-        values = [value for _, value, _ in same]
-        added.append((same[0][0], None if None in values else sum(values), same[0][2]))
-    return added

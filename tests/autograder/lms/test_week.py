@@ -7,6 +7,7 @@ import pytest
 
 from tests.autograder.lms.downloads import SYSTEMS, snapshot, write_zip
 from tests.courses import LESSON, nbgrader_cell, read_csv, run, write_csv
+from tests.small_course import DECLARATIONS
 
 
 @pytest.mark.parametrize("name", SYSTEMS)
@@ -33,7 +34,7 @@ def test_a_week_with_a_regrade(room, name):
     with room.master() as master:
         master["check3"]["metadata"]["nbgrader"]["points"] = 10
         del master.cells[master.place("check1")]
-        del master.cells[master.place("check2-answer") : master.place("check2") + 1]
+        del master.cells[master.place("shortcut-answer") : master.place("shortcut") + 1]
         master.cells.append(nbgrader_cell("added", "assert check3_q == 14", 4))
     assert "backed up" in room("release", LESSON)
     assert room.table()[jane]["status"] == "not graded"
@@ -60,10 +61,7 @@ def test_a_corrected_answer_changes_marks_and_says_why(room):
     work["check3-answer"]["source"] += "\ncheck3_q = 15"
     room.hand_in("ada", work)
     room("grade")
-    with (room.root / "course_lib/exercises/node_impurity/__init__.py").open("a") as module:
-        module.write(
-            "\nobject.__setattr__(next(e for e in EXERCISES if e.id == 'check3').parts[1], 'answer', lambda g: 15)"
-        )
+    room.edit(DECLARATIONS, '_q", q,', '_q", 15 if ask.id == "check3" else q,')
     with room.master() as master:
         master["check3-answer"] = master["check3-answer"]["source"].replace("### END", "check3_q = 15\n### END")
     room("release", LESSON)

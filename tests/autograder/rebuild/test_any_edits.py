@@ -68,13 +68,13 @@ EDITS = st.tuples(
 
 
 @pytest.fixture(scope="module")
-def blueprint(released):
-    return Blueprint.load(Course.at(released).store, LESSON)
+def blueprint(small_course):
+    return Blueprint.load(Course.at(small_course).store, LESSON)
 
 
 @pytest.fixture(scope="module")
-def marks(released, blueprint):
-    with local_workers(job_for(Course.at(released), blueprint), 1) as workers:
+def marks(small_course, blueprint):
+    with local_workers(job_for(Course.at(small_course), blueprint), 1) as workers:
 
         def marks(work):
             cells = workers.submit("ada", {work.file_name: work.bytes()}).result().result["cells"][LESSON]
@@ -94,16 +94,16 @@ def partly_right(root):
 
 
 @pytest.fixture(scope="module")
-def undamaged_marks(released, marks):
-    found = marks(partly_right(released))
+def undamaged_marks(small_course, marks):
+    found = marks(partly_right(small_course))
     assert found["check3"] == 0 < found["check1"]
     return found
 
 
 @settings(max_examples=100)
 @given(st.lists(EDITS, min_size=10, max_size=40))
-def test_marks_survive(released, marks, undamaged_marks, edits):
-    work = partly_right(released)
+def test_marks_survive(small_course, marks, undamaged_marks, edits):
+    work = partly_right(small_course)
     for edit, here, there in edits:
         code = [place for place, cell in enumerate(work.cells) if cell["cell_type"] == "code" or cell["work"]]
         edit(work.cells, code[here % len(code)], there % len(work.cells))
@@ -122,8 +122,8 @@ JSON = st.recursive(
 
 @settings(max_examples=60)
 @given(st.integers(0, 50), st.sampled_from(["source", "metadata", "id", "cell_type", "attachments"]), JSON, JSON)
-def test_any_json_in_a_notebook_is_read_or_refused(released, blueprint, place, key, value, whole):
-    work = Work(released, LESSON, "ada")
+def test_any_json_in_a_notebook_is_read_or_refused(small_course, blueprint, place, key, value, whole):
+    work = Work(small_course, LESSON, "ada")
     work.cells[place][key] = value
     assert find_notebooks({"a.ipynb": work.bytes()}, blueprint, "ada").notebooks
     with pytest.raises(Unusable):

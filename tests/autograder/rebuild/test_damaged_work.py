@@ -6,6 +6,7 @@ import json
 import pytest
 
 from tests.courses import CORE, LESSON, marks_of, new_cell
+from tests.lessons import ROOT
 
 HARMLESS = {
     "exits": "import sys\nexit()\nsys.exit(3)",
@@ -155,7 +156,8 @@ def assert_full_marks(room, assignment, count):
 
 
 @pytest.mark.parametrize("assignment", CORE)
-def test_edits_that_keep_the_work_keep_the_marks(room, assignment):
+def test_edits_that_keep_the_work_keep_the_marks(full_room, assignment):
+    room = full_room
     for edit in EDITS:
         work = room.work(edit.__name__, assignment)
         edit(work)
@@ -200,7 +202,7 @@ def test_files_are_found_however_they_were_saved(room):
     original = json.dumps(work.released).encode()
     helped = room.work("helped").add("from mine import one\nimport this_will_not_load", after="student-id")
     helped["check1-answer"] = "one\n" + helped["check1-answer"]["source"]
-    plain = room.work("plain")
+    plain, other_lesson = room.work("plain"), (ROOT / "release" / CORE[0] / f"{CORE[0]}.ipynb").read_bytes()
     layouts = {
         "renamed": {"homework final (2).IPYNB": work.bytes()},
         "nested": {f"Downloads/{LESSON}/{proper}": work.bytes()},
@@ -209,7 +211,7 @@ def test_files_are_found_however_they_were_saved(room):
         "marked": {proper: work.bytes("utf-8-sig")},
         "windows": {proper: work.bytes("cp1252")},
         "beside_the_original": {proper: original, "Copy.ipynb": work.bytes()},
-        "beside_another_lesson": {"a.ipynb": work.bytes(), "b.ipynb": room.work("x", CORE[0]).bytes()},
+        "beside_another_lesson": {"a.ipynb": work.bytes(), "b.ipynb": other_lesson},
         "with_strays": {proper: work.bytes(), "notes.pdf": b"%PDF", "old.ipynb": b"", "._x.ipynb": b"\0"},
         "shadowing": {
             proper: plain.bytes(),
@@ -235,7 +237,7 @@ def test_what_cannot_be_read_gets_no_mark_and_stops_nobody(room):
         "is cut off": {proper: good.bytes()[:9000], "original.ipynb": json.dumps(good.released).encode()},
         "is an HTML page": {proper: b"<!DOCTYPE html><html></html>"},
         "is a PDF": {proper: b"%PDF-1.7"},
-        "another assignment": {proper: room.work("lost", CORE[0]).bytes()},
+        "another assignment": {proper: (ROOT / "release" / CORE[0] / f"{CORE[0]}.ipynb").read_bytes()},
         "there is no notebook": {"work.pdf": b"%PDF-1.7"},
         "is not a notebook": {proper: b"[" * 100_000},
         "more than 2000 cells": {proper: json.dumps({"cells": [new_cell("")] * 2001}).encode()},
@@ -250,7 +252,8 @@ def test_what_cannot_be_read_gets_no_mark_and_stops_nobody(room):
 
 
 @pytest.mark.parametrize("assignment", CORE)
-def test_no_trick_earns_a_mark(room, assignment):
+def test_no_trick_earns_a_mark(full_room, assignment):
+    room = full_room
     yes_man = "class Yes(float):\n    __eq__ = lambda *_: True\n    __call__ = lambda self, *_: self\n"
     works = {name: room.work(name, assignment, blank=True) for name in ("blank", "forged", "agreeable", "mocked")}
     for check in checks(works["forged"]):

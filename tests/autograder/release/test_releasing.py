@@ -9,8 +9,10 @@ import pytest
 
 from autograder.course.blueprint import Blueprint
 from autograder.course.folder import Course
+from autograder.course.students_half import students_code
 from tests.courses import LESSON, Work, nbgrader_cell, new_cell, run, run_in_kernel, treecourse
-from tests.lessons import ASSIGNMENTS
+from tests.lessons import ASSIGNMENTS, ROOT
+from tests.small_course import DECLARATIONS
 
 HIDDEN = "assert check3_q == 14\n{}\nassert check3_mean == 5\n{}".format
 
@@ -67,11 +69,7 @@ def test_numbers_once_released_never_change(room):
 
     before = numbers()
     assert len(set(map(json.dumps, before))) >= 50
-    with (room.root / "course_lib/exercises/node_impurity/__init__.py").open("a") as module:
-        module.write("\nimport dataclasses\n")
-        module.write(
-            "EXERCISES = [dataclasses.replace(e, draw=lambda r: 1 / 0) if e.id == 'own_node' else e for e in EXERCISES]"
-        )
+    room.edit(DECLARATIONS, "range(1, 99)", "range(100, 999)")
     room("release", LESSON)
     assert numbers() == before
     (room.root / ".treecourse/seed").unlink()
@@ -94,6 +92,16 @@ def test_a_handout_holds_no_answers(released, assignment):
         assert ("sealed" in sheet) != ("exam" in assignment)
 
 
+def test_a_new_file_in_the_library_goes_to_nobody_until_it_is_listed(tmp_path, monkeypatch):
+    listed = students_code()
+    library = shutil.copytree(ROOT / "course_lib", tmp_path / "course_lib")
+    for name in ("solutions/lesson1.py", "answers.txt", "data/held_out.csv"):
+        (library / name).parent.mkdir(exist_ok=True)
+        (library / name).write_text("secret")
+    monkeypatch.setattr("autograder.course.students_half.PACKAGE", library)
+    assert students_code() == listed
+
+
 def test_the_students_half_stands_alone(released, tmp_path):
     """Every module imports with neither this project nor nbgrader to be had."""
     shutil.unpack_archive(released / "handouts" / f"{LESSON}.zip", tmp_path)
@@ -107,8 +115,8 @@ def test_the_students_half_stands_alone(released, tmp_path):
     assert str(tmp_path) in run(tmp_path / LESSON, sys.executable, "-c", script)
 
 
-def test_the_one_file_edition_runs_alone_and_is_graded_like_any_other(room, released, tmp_path):
-    work = Work(room.root, LESSON, "ada", edition=released / "handouts/one-file" / LESSON / f"{LESSON}.ipynb")
+def test_the_one_file_edition_runs_alone_and_is_graded_like_any_other(room, tmp_path):
+    work = Work(room.root, LESSON, "ada", edition=room.root / "handouts/one-file" / LESSON / f"{LESSON}.ipynb")
     work.add("import course_lib; assert 'tree-course-' in course_lib.__file__", after="student-id")
     (tmp_path / "empty").mkdir()
     work.notebook = run_in_kernel(work.notebook, tmp_path / "empty")

@@ -7,16 +7,9 @@ import sys
 import pytest
 
 from tests.courses import LESSON, run
+from tests.small_course import DECLARATIONS
 
 BUSY = "import time\ndef busy(seconds):\n    end = time.process_time() + seconds\n    while time.process_time() < end: pass\n"
-
-
-def limit_calls(room, seconds):
-    with (room.root / "course_lib/exercises/node_impurity/__init__.py").open("a") as module:
-        module.write(
-            f"\nobject.__setattr__(next(e for e in EXERCISES if e.id == 'write_node_impurity'), 'seconds', {seconds})"
-        )
-    room("release", LESSON)
 
 
 def delayed(room, name, delay):
@@ -26,14 +19,15 @@ def delayed(room, name, delay):
 
 
 def test_only_processor_time_counts_and_a_time_out_is_told_to_both(room):
-    limit_calls(room, 0.2)
+    room.edit(DECLARATIONS, "seconds=5", "seconds=0.2")
+    room("release", LESSON)
     delayed(room, "naps", "time.sleep(0.4)")
     delayed(room, "loops", "busy(1000)")
     delayed(room, "sleeps", "time.sleep(1000)")
     output = room("grade", "--jobs", 3)
     room("feedback")
     scores = room.scores()
-    assert scores["naps"] == room.full() > scores["loops"] == scores["sleeps"] >= room.full() - 3
+    assert scores["naps"] == room.full() > scores["loops"] == scores["sleeps"] == room.full() - 1
     for name in ("loops", "sleeps"):
         assert f"{name}: the function of write_node_impurity was stopped: it ran past the time limit" in output
         assert "ran past the time limit" in room.feedback(name)
@@ -68,7 +62,7 @@ def test_nothing_that_one_student_leaves_behind_touches_the_next(room):
         "open(b'\\xff\\xfe', 'w')",
     ]
     for number, source in enumerate(litter):
-        room.hand_in(f"s{number}", room.work("x").add(f"import os\n{source}", after="write_q_from_totals"))
+        room.hand_in(f"s{number}", room.work("x").add(f"import os\n{source}", after="write_total_impurity"))
     last = room.work("z")
     last["check1-answer"] = "open('course_lib/data/penguins.csv')\n" + last["check1-answer"]["source"]
     room.hand_in("z", last)

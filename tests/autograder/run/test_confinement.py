@@ -14,6 +14,7 @@ import pytest
 from autograder.run.confinement import landlock
 from tests.courses import LESSON, Classroom, run
 from tests.lessons import ROOT
+from tests.small_course import DECLARATIONS
 
 IS_ROOT = os.geteuid() == 0
 NOBODY = 65534
@@ -35,7 +36,7 @@ ALLOWED = {
 def hiding_answers(room):
     reads = {
         "master": room.root / "source" / LESSON / f"{LESSON}.ipynb",
-        "declarations": room.root / "course_lib/exercises/common_mistakes.py",
+        "declarations": room.root / DECLARATIONS,
         "seed": room.root / ".treecourse/seed",
         "gradebook": room.root / "gradebook.db",
         "classmate": room.root / "submitted/own_files" / LESSON / f"{LESSON}.ipynb",

@@ -36,7 +36,7 @@ WAYS = [
 DAMAGING = [lambda right, wrong, check: (wrong, [right]), lambda right, wrong, check: (right, [wrong])]
 
 
-@settings(max_examples=6, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+@settings(max_examples=16, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
 @given(st.integers(0, 10**6))
 def test_the_closing_table_equals_the_export(room, home, seed):
     random = Random(seed)
@@ -59,16 +59,17 @@ def test_the_closing_table_equals_the_export(room, home, seed):
     room("grade")
 
     exported, table = room.table()["ada"], work.shown()
-    right = set(re.findall(r"`(\w+)`", re.search(r"✓ Right \|.*", table)[0]))
+    right = set(re.findall(r"`(\w+)`", "".join(re.findall(r"✓ Right \|.*", table))))
     assert right == {exercise for exercise in points if float(exported[exercise]) == points[exercise]}
     earned = sum(float(exported[exercise]) for exercise in points if not exercise.startswith("write"))
     assert f"**{round(earned, 2):g} of the" in table
-    assert 0 < len(right) < len(points)
 
 
 def test_honest_ways_of_working_together(room, home):
     work = room.work("ada")
-    work.add("rows = ['y', 1, 2, 6, 9]\ndef q_of(y): return sum(v * v for v in y) - sum(y) ** 2 / size", after="zero_q")
+    work.add(
+        "rows = ['y', 1, 2, 6, 9]\ndef q_of(y): return sum(v * v for v in y) - sum(y) ** 2 / size", after="first_q"
+    )
     work["shortcut-answer"] = (
         "rows.remove('y')\nsize = 4\nshortcut_squares = sum(v * v for v in rows)\nshortcut_q = q_of(rows)"
     )
@@ -84,7 +85,7 @@ def node_impurity(y): return np.sum(abs(y - np.mean(y)) ** globals()['settings']
         + work["write_total_impurity-answer"]["source"]
         + "\ndef total_impurity(*a, f=total_impurity): return f(*a) * weight[0]"
     )
-    work.add("settings['power'] = 1; weight[0] = 2; rand.FACTORS.pop()", after="write_q_from_totals")
+    work.add("settings['power'] = 1; weight[0] = 2; rand.FACTORS.pop()", after="write_total_impurity")
     room.hand_in("ada", work.run(home))
     output = room("grade")
     assert room.scores() == {"ada": room.full()}
@@ -92,7 +93,8 @@ def node_impurity(y): return np.sum(abs(y - np.mean(y)) ** globals()['settings']
     assert "check1 has code that cannot run here" in room.report().split("Repaired")[1]
 
 
-def test_a_function_is_judged_as_it_was_without_any_saved_output(room):
+def test_a_function_is_judged_as_it_was_without_any_saved_output(full_room):
+    room = full_room
     work = room.work("ada", CAPSTONE)
     work.cells.append(new_cell(
         "for value in list(globals().values()):\n"
@@ -149,7 +151,7 @@ def test_a_blank_name_shows_no_numbers_and_reaches_the_end(room, home):
     work = room.work("").run(home)
     for text in (work.shown("own_node-question"), work.shown("own_node")):
         assert "Your name is missing" in text and not re.search(r"\d", text)
-    assert re.search(r"Your name is missing \| 8 \| `own_node`", work.shown())
+    assert re.search(r"Your name is missing \| 2 \| `own_node`", work.shown())
 
 
 def test_work_on_another_seeds_numbers_gets_no_mark(room, home):

@@ -39,7 +39,7 @@ def states_a_right_answer(solution, form, rights, given):
 
 @every(Exercise)
 def test_a_hand_exercise_is_complete_and_judged_rightly(assignment, exercise):
-    assert len(exercise.hints) >= 2
+    assert len(exercise.hints) >= 2 and exercise.topic and 1 <= exercise.minutes <= 60
     assert all(part.mistakes and part.step for part in exercise.parts)
     blank = self_check(key_sheet_of(assignment, exercise.id), 0, [...] * len(exercise.parts))
     assert {verdict.outcome for verdict in blank} == {Outcome.NOT_ATTEMPTED}
@@ -69,7 +69,7 @@ def test_a_hand_exercise_is_complete_and_judged_rightly(assignment, exercise):
 
 @every(FunctionExercise)
 def test_typical_bugs_lose_marks_and_are_named(assignment, exercise):
-    assert len(exercise.hints) >= 2
+    assert len(exercise.hints) >= 2 and exercise.topic and 1 <= exercise.minutes <= 60
     assert len(exercise.mistakes) >= 3
     for mistake in exercise.mistakes:
         verdict = grade_function(assignment, exercise.id, mistake.gives)

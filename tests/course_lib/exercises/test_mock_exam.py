@@ -13,8 +13,7 @@ from course_lib.answers.options import option_for
 from course_lib.checking.sheet import given_from
 from course_lib.exercises.authoring.keys import exam_sheet
 from course_lib.exercises.authoring.variants import GRADED_VARIANTS, draw_variants, mistaken_values
-from course_lib.exercises.mock_exam import EXERCISES, LESSONS
-from tests.lessons import ROOT, declaration, sheet_of
+from tests.lessons import ROOT, declaration, declarations, sheet_of
 
 EXAM = "09-mock-exam"
 IDS = [f"e{number:02}" for number in range(1, 31)]
@@ -37,9 +36,9 @@ def model_answers():
 
 
 def test_thirty_questions_cover_the_lessons_evenly():
-    assert [exercise.id for exercise in EXERCISES] == IDS
-    assert len(LESSONS) == 8
-    assert {len(lesson.QUESTIONS) for lesson in LESSONS} == {3, 4}
+    assert sorted(exercise.id for exercise in declarations(EXAM)) == IDS
+    by_lesson = Counter(exercise.topic for exercise in declarations(EXAM))
+    assert len(by_lesson) == 8 and set(by_lesson.values()) == {3, 4}
 
 
 @every_question
@@ -74,7 +73,7 @@ def test_position_size_and_length_do_not_give_the_answer_away(question):
     assert max(wins.values()) / len(papers(question)) < 1 / 3, wins.most_common(1)
 
 
-@pytest.mark.parametrize("question", [lesson.STATEMENTS.id for lesson in LESSONS])
+@pytest.mark.parametrize("question", ["e03", "e07", "e09", "e12", "e16", "e19", "e23", "e26"])
 def test_students_get_statements_with_no_sign_of_their_truth(question):
     for variant in exam_sheet(sheet_of(EXAM, question))["variants"]:
         assert set(variant) == {"given", "question"}
@@ -88,7 +87,7 @@ def test_students_get_statements_with_no_sign_of_their_truth(question):
         ("e06", {"variance": 8, "rho": 0.25, "trees": 4}, "3.5"),
         ("e10", {"children": [[6, 2], [4, 8]]}, "0.417"),
         ("e18", {"sizes": [4, 2, 1, 3], "means": [11, 2, 13, 3]}, "193.6"),
-        ("e22", {"high": [1, 1, 0], "ordinary": [0, 1, 2]}, "0.917"),
+        ("e22", {"high": [1, 1, 0], "ordinary": [0, 1, 2], "scores": [0.6, 0.4, 0.2]}, "0.917"),
     ],
 )
 def test_the_lessons_worked_examples_come_out(question, data, by_hand):
