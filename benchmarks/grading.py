@@ -24,7 +24,7 @@ def main(lessons: tuple[str, ...], students: int, stock: int) -> None:
     for lesson in lessons or LESSONS:
         with released_course(lesson) as course:
             plain = shutil.copytree(course.root, course.root.with_name("stock"))
-            (plain / "nbgrader_config.py").write_text('c.CourseDirectory.course_id = "tree-course"', encoding="utf-8")
+            (plain / "nbgrader_config.py").write_text("", encoding="utf-8")
             library = {"PYTHONPATH": str(plain / "release" / lesson)}
             for number, (student, data) in enumerate(class_work(course, lesson, students)):
                 for root in [course.root, plain] if number < stock else [course.root]:

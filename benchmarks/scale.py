@@ -34,7 +34,7 @@ def week(students: int) -> dict[str, Timing]:
 def stock_for_two() -> float:
     with released_course(LESSON) as course:
         plain = shutil.copytree(course.root, course.root.with_name("stock"))
-        (plain / "nbgrader_config.py").write_text('c.CourseDirectory.course_id = "tree-course"', encoding="utf-8")
+        (plain / "nbgrader_config.py").write_text("", encoding="utf-8")
         for student, data in class_work(course, LESSON, 2):
             write_file(plain / "submitted" / student / LESSON / f"{LESSON}.ipynb", data)
         return timed(plain, f"nbgrader autograde {LESSON}", PYTHONPATH=str(plain / "release" / LESSON)).seconds

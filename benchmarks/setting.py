@@ -69,7 +69,10 @@ def class_work(course: Course, assignment: str, count: int) -> Iterator[tuple[st
     """Different code for each student, undamaged so that stock nbgrader can grade it, and saved with its figures."""
     blueprint = Blueprint.load(course.store, assignment)
     master = json.loads((course.folder("source", assignment) / f"{assignment}.ipynb").read_bytes())
-    outputs = {cell["id"]: cell["outputs"] for cell in master["cells"] if cell.get("outputs") and cell["id"] != "setup"}
+    pictures = {
+        c["id"]: [o for o in c.get("outputs", []) if "text/markdown" not in o.get("data", {})] for c in master["cells"]
+    }
+    outputs = {cell_id: kept for cell_id, kept in pictures.items() if kept}  # the master's verdicts are not theirs
     for number in range(count):
         student = str(1000 + number)
         (data,) = simulated_work(blueprint, student, Random(f"benchmark/{student}"), damaged=0).values()

@@ -9,7 +9,6 @@ from typing import Any, Literal
 import cloudpickle
 
 import course_lib.lesson
-from autograder.course.blueprint import NAME_VARIABLE
 from autograder.run.protocol import Reply
 from course_lib.answers.form import Given
 from course_lib.checking.sheet import Sheet, given_from, tidy_name, variant_number
@@ -42,7 +41,8 @@ class Frozen:
 
 
 class Checks:
-    def __init__(self, sheets: dict[str, Sheet], stamp: str, namespace: dict[str, Any]) -> None:
+    def __init__(self, sheets: dict[str, Sheet], stamp: str, name_variable: str, namespace: dict[str, Any]) -> None:
+        self.name_variable = name_variable
         self.sheets, self.stamp, self.namespace = sheets, stamp, namespace
         self.names_shown: dict[str, str] = {}  # by the saved questions
         self.names_asked: dict[str, str] = {}
@@ -57,7 +57,7 @@ class Checks:
         return {"noted": news} if news else {}
 
     def name(self) -> str:
-        name = self.namespace.get(NAME_VARIABLE, "")
+        name = self.namespace.get(self.name_variable, "")
         return "" if name is ... else tidy_name(name)
 
     def note(self, moment: Moment, exercise: str, answers: Sequence[Any]) -> None:

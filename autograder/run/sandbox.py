@@ -11,6 +11,7 @@ from pathlib import Path
 import autograder
 from autograder.basics.errors import CourseError
 from autograder.basics.files import Files, as_json, write_files
+from autograder.course.blueprint import NAME_VARIABLE
 from autograder.course.students_half import PACKAGE
 from autograder.run.launching import Forker, Spawner
 from autograder.run.protocol import Limits, Reply, Request
@@ -68,6 +69,7 @@ class Sandbox:
             path.chmod(0o755 if sys.platform == "linux" and os.geteuid() == 0 else 0o700)
         orders = {
             "assignment": setup.assignment,
+            "name_variable": NAME_VARIABLE,
             "imports": setup.imports,
             "own_modules": setup.own_modules,
             "private": [os.fsencode(path).hex() for path in [*setup.private, *map(str, _own_folders())]],

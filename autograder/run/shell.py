@@ -17,8 +17,6 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from autograder.basics.files import decoded
-
 MAX_TEXT = 20_000  # for each cell
 MAX_PICTURE_BYTES = 2_000_000
 UNITTEST_PASSED = re.compile(r"Ran [1-9]\d* tests? in \S+\s+OK( \(.*\))?\s*$")
@@ -167,8 +165,8 @@ class Shell(InteractiveShell):
         if " install " in command:
             return
         try:
-            done = subprocess.run(self.var_expand(command, depth=1), shell=True, capture_output=True, check=False)
-            OUTPUTS.write(decoded(done.stdout + done.stderr)[0])
+            done = subprocess.run(self.var_expand(command, depth=1), shell=True, capture_output=True, errors="replace")
+            OUTPUTS.write(done.stdout + done.stderr)
         except OSError as error:
             OUTPUTS.write(f"{error}\n")
 

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 def warm_up(home: Path, setup: dict[str, Any]) -> Session:
     shell, key = make_shell(str(home / "ipython")), released_key(setup["assignment"])
     assert key
-    session = Session(shell, Checks(key["sheets"], key["stamp"], shell.user_ns))
+    session = Session(shell, Checks(key["sheets"], key["stamp"], setup["name_variable"], shell.user_ns))
     session.answer({"do": "run", "source": "import matplotlib.pyplot\n%matplotlib inline\n0", "seconds": 600})
     session.shell.user_ns.pop("matplotlib", None)
     for statement in setup["imports"]:

@@ -88,5 +88,7 @@ def _what_is_asked(sheet: Sheet) -> list[Any]:
 
 def _known(sheet: Sheet, part: str) -> list[Known]:
     """A value's mistakes bear on which roundings are accepted. A function's bear only on its diagnosis."""
-    rights = [[(value, mistake) for value, mistake in case["known"] if not mistake] for case in _cases(sheet)]
+    rights: list[Known] = [
+        [(value, mistake) for value, mistake in case["known"] if not mistake] for case in _cases(sheet)
+    ]
     return rights or [variant["known"][part] for variant in sheet["variants"]]

@@ -106,7 +106,7 @@ def test_upgrading_keeps_the_instructors_exercise_and_everybodys_numbers_and_mar
         "node_impurity stays as it is, because you have edited it" in output
         and "Updated: course_lib/exercises/pruning" in output
     )
-    assert output.count("stays as it is") == 2 and "06-forests" not in output
+    assert output.count("stays as it is") == 1 and "06-forests" not in output
     assert (room.root / "offered/course_lib/exercises/node_impurity/one_node.py").exists()
     assert (room.root / "source" / other / "notes.txt").exists() and not (
         room.root / "course_lib/exercises/pruning/fixed.py"

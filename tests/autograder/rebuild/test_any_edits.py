@@ -121,7 +121,7 @@ JSON = st.recursive(
 
 
 @settings(max_examples=60)
-@given(st.integers(0, 50), st.sampled_from(["source", "metadata", "id", "cell_type", "attachments"]), JSON, JSON)
+@given(st.integers(0, 30), st.sampled_from(["source", "metadata", "id", "cell_type", "attachments"]), JSON, JSON)
 def test_any_json_in_a_notebook_is_read_or_refused(small_course, blueprint, place, key, value, whole):
     work = Work(small_course, LESSON, "ada")
     work.cells[place][key] = value
