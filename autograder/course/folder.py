@@ -11,17 +11,17 @@ from zoneinfo import ZoneInfo
 
 from filelock import FileLock
 from nbgrader.coursedir import CourseDirectory
-from traitlets.config import Config, PyFileConfigLoader
+from traitlets import TraitError
+from traitlets.config import Config
 
 from autograder.basics.errors import CourseError, Unusable
 from autograder.basics.files import Files, name_from_disk, name_on_disk, read_files
+from autograder.course.config_files import CONFIG_FILE, own_config, site_config
 from autograder.course.fail_closed import fail_closed
 from autograder.course.privacy import kept_private
 from autograder.course.settings import read_settings
-from autograder.course.site_config import site_config
 from autograder.course.store import CHECKOUT, Store
 
-CONFIG_FILE = "nbgrader_config.py"
 MAX_SUBMISSION_BYTES = 200 * 2**20
 MAX_SUBMISSION_FILES = 2000
 MAX_FOLDER_DEPTH = 20
@@ -56,17 +56,13 @@ class Course:
             raise CourseError(
                 f"There is no {CONFIG_FILE} here. Go to a course folder, or make one: treecourse init DIR"
             )
+        own, config = own_config(root), site_config(root)
+        own.CourseDirectory.setdefault("root", str(root))
+        config.merge(own)
         try:
-            own = PyFileConfigLoader(CONFIG_FILE, path=str(root)).load_config()
-            own.CourseDirectory.setdefault("root", str(root))
-            config = site_config(root)
-            config.merge(own)
-            course = cls(CourseDirectory(config=config), config)
-        except CourseError:
-            raise
-        except Exception as error:
-            raise CourseError(f"{root / CONFIG_FILE} has a fault: {type(error).__name__}: {error}") from error
-        return course
+            return cls(CourseDirectory(config=config), config)
+        except TraitError as error:
+            raise CourseError(f"{root / CONFIG_FILE} has a fault: {error}") from error
 
     @property
     def timezone(self) -> ZoneInfo:

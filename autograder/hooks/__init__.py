@@ -5,8 +5,8 @@ from pathlib import Path
 
 from traitlets.config import Config
 
+from autograder.course.config_files import site_config
 from autograder.course.fail_closed import CONVERTERS, TAKEOVER
-from autograder.course.site_config import site_config
 
 
 def configure(c: Config, root: Path) -> None:

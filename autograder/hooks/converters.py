@@ -6,15 +6,17 @@ because nbgrader would otherwise delete the last release, or record a zero, befo
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import Autograde, GenerateAssignment, NbGraderException
 
 from autograder.basics.errors import CourseError
 from autograder.basics.summary import Summary
-from autograder.course.folder import Course
-from autograder.course.privacy import open_installation
+from autograder.course.config_files import own_config
+
+if TYPE_CHECKING:  # the rest is imported late, so that a course which leaves Tree Course out needs none of it
+    from autograder.course.folder import Course
 
 
 class Takeover(NotebookExporter):
@@ -33,7 +35,7 @@ def _is_meant_to_be_stock(converter: Any) -> bool:
     if converter.config.TreeCourse.get("is_configured"):
         return False
     try:
-        if Course.at(Path(converter.coursedir.root)).settings.is_configured:
+        if own_config(Path(converter.coursedir.root)).TreeCourse.get("is_configured"):
             raise CourseError("nbgrader did not load this course's nbgrader_config.py.")
     except CourseError as error:
         converter.log.error("%s Nothing was done.", error)
@@ -42,6 +44,9 @@ def _is_meant_to_be_stock(converter: Any) -> bool:
 
 
 def _convert(converter: Any) -> None:
+    from autograder.course.folder import Course
+    from autograder.course.privacy import open_installation
+
     problems = []
     try:
         course = Course(converter.coursedir, converter.config)
@@ -61,7 +66,7 @@ def _convert(converter: Any) -> None:
         raise NbGraderException("\n".join(problems))
 
 
-def _action_for(converter: Any, course: Course) -> Callable[[str], Summary]:
+def _action_for(converter: Any, course: "Course") -> Callable[[str], Summary]:
     from autograder.grade.coordinator import grade
     from autograder.pages.feedback import write_feedback
     from autograder.release.releasing import release

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from autograder.basics.errors import CourseError
 from autograder.basics.files import write_files
-from autograder.course.folder import CONFIG_FILE, Course
+from autograder.course.config_files import CONFIG_FILE
+from autograder.course.folder import Course
 from autograder.gradebook.connection import opened
 from autograder.start.content import SHIPPED, Origin, content_of, shipped_content
 

@@ -14,7 +14,8 @@ import autograder
 from autograder.basics.errors import CourseError
 from autograder.basics.files import Files, replace_folder, write_file, write_files, zipped
 from autograder.basics.summary import Summary, progress
-from autograder.course.folder import CONFIG_FILE, Course
+from autograder.course.config_files import CONFIG_FILE
+from autograder.course.folder import Course
 from autograder.course.store import CHECKOUT
 from autograder.gradebook.connection import opened
 from autograder.start.content import EXERCISES, Origin, content_of, fingerprints, shipped_content
