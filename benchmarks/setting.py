@@ -37,7 +37,7 @@ def timed(folder: Path, command: str, watch_memory: bool = False, **environment:
     peak, done = [0.0], threading.Event()
 
     def watch(root: psutil.Process) -> None:
-        while not done.wait(0.5):
+        while not done.wait(0.2):
             with contextlib.suppress(psutil.Error):
                 peak.append(sum(each.memory_full_info().pss for each in [root, *root.children(recursive=True)]))
 
