@@ -4,6 +4,7 @@ import errno
 import hashlib
 import io
 import json
+import logging
 import os
 import re
 import shutil
@@ -15,6 +16,8 @@ from typing import Any
 from bs4.dammit import UnicodeDammit
 
 Files = dict[str, bytes]  # by relative path, with forward slashes
+
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns of every empty file, and names none
 
 
 def decoded(data: bytes) -> tuple[str, str]:

@@ -143,7 +143,7 @@ def _read_workbook(path: Path, data: bytes, header_score: HeaderScore) -> Table 
 
 
 def _read_csv(path: Path, data: bytes, header_score: HeaderScore) -> Table | None:
-    text, encoding = decoded(data) if data else ("", "utf-8")
+    text, encoding = decoded(data)
     lines = list(io.StringIO(text, newline=""))
     candidates = [
         (header_score(tidy_headings(row.cells)), len(row.cells), -place, delimiter)

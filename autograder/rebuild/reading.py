@@ -38,7 +38,7 @@ def read_notebook(data: bytes) -> list[Piece]:
     for signature, what in SIGNATURES.items():
         if data.lstrip(b"\xef\xbb\xbf \r\n\t").startswith(signature):
             raise Unusable(f"is {what}, not a notebook")
-    text = decoded(data)[0].strip() if data else ""
+    text = decoded(data)[0].strip()
     if not text:
         raise Unusable("is empty")
     try:

@@ -126,3 +126,8 @@ def test_on_a_cluster_that_loses_a_worker(slow_class, tmp_path):
             os.kill(cluster.workers[0].pid, signal.SIGKILL)
             assert f"{LESSON}: {CLASS + 1} graded" in grader.communicate()[0]
     assert room.scores() == {f"s{n:02}": room.full() for n in range(CLASS)} | {"peeks": 0}
+
+
+def test_a_run_with_nothing_wrong_prints_one_line(room):
+    room.hand_in("ada", room.work("ada"))
+    assert run(room.root, "treecourse", "grade").splitlines() == [f"{LESSON}: 1 graded, 0 unchanged, 0 unusable."]
