@@ -5,6 +5,8 @@ from fractions import Fraction
 from numbers import Real
 from typing import Any
 
+import numpy as np
+
 from course_lib.answers.numbers import same_number
 
 
@@ -27,7 +29,7 @@ def listed(values: Iterable[Any]) -> str:
 
 def final(value: Any) -> str:
     """The value at which a worked solution arrives, in bold, with its decimal if it is a fraction."""
-    text = listed(value) if isinstance(value, list | tuple) else num(value)
+    text = listed(value) if isinstance(value, list | tuple | np.ndarray) else num(value)
     return f"**{text}**" + (f" (about {float(value):.5g})" if isinstance(value, Real) and "/" in text else "")
 
 
