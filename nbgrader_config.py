@@ -13,6 +13,8 @@ c.TreeCourse.exams = ["09-mock-exam"]
 # The zone of due dates, and of the times in LMS downloads, such as "Europe/London".
 c.TreeCourse.timezone = "UTC"
 
+# c.TreeCourse.check_until_right = ["01-tree-structure"]
+# c.TreeCourse.tolerance = 0.01
 # c.TreeCourse.practice = ["01-tree-structure", "02-node-impurity"]
 # c.TreeCourse.late_percent_per_day = 10
 # c.TreeCourse.solutions_in_feedback = True

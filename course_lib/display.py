@@ -18,6 +18,14 @@ def show(markdown: str, display_id: str | None = None, update: bool = False, **m
         display(data, raw=True, metadata=metadata, display_id=display_id, update=update)
 
 
+def notebook_variables() -> dict[str, Any]:
+    """Nothing, outside a notebook or in grading."""
+    from IPython import get_ipython
+
+    shell = None if being_graded() else get_ipython()
+    return shell.user_ns if shell else {}
+
+
 def code_span(text: str) -> str:
     """`text` as Markdown that shows it literally."""
     return "`" + " ".join(text.replace("`", "'").split()) + "`"

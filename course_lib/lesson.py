@@ -12,10 +12,11 @@ from course_lib.answers.form import Given
 from course_lib.checking.last_checks import LastChecks
 from course_lib.checking.progress import progress_report
 from course_lib.checking.self_check import released_key, report, self_check
-from course_lib.checking.sheet import Key, Sheet, given_from, tidy_name, variant_number
-from course_lib.checking.verdict import Outcome, Verdict, overall
-from course_lib.display import code_span, show
+from course_lib.checking.sheet import Key, Sheet, given_from, has_answers, tidy_name, variant_number
+from course_lib.checking.verdict import PASSING, Outcome, Verdict, overall
+from course_lib.display import code_span, notebook_variables, show
 from course_lib.plain import encode
+from course_lib.problems import Problems, next_hint, show_figures
 
 # Under nbgrader's Validate, and for masters in CI, a check that does not pass must fail its cell.
 STRICT_VARIABLES = ("NBGRADER_VALIDATING", "NBGRADER_EXECUTION", "TREE_COURSE_STRICT")
@@ -24,6 +25,9 @@ MAX_SAVED_CHARACTERS = 100_000
 NAME_WANTED = (
     "**⚠ Your name is missing.** This question is on your own numbers. Type your login into the `student_id` cell "
     "at the top and run it. Then run the cell that shows this question."
+)
+REHEARSAL = (
+    'To try the same question on other numbers, with a full diagnosis, run `lesson.rehearse("{}")` in a new cell.'
 )
 
 # By assignment, so that running the set-up cell again forgets no check.
@@ -49,15 +53,6 @@ def load_key(assignment: str) -> Key:
     return key
 
 
-def next_hint(sheet: Sheet, already_given: int) -> str:
-    hints = sheet["hints"]
-    if not hints:
-        return "There are no hints for this question."
-    number = already_given % len(hints)
-    more = " Ask again for the next one." if number + 1 < len(hints) else ""
-    return f"**Hint {number + 1} of {len(hints)}.** {hints[number]}{more}"
-
-
 class Lesson:
     """`whose` gives the student's name when asked, so that a changed name takes effect at the next question."""
 
@@ -67,6 +62,11 @@ class Lesson:
         self._hints_given: Counter[str] = Counter()
         self._last = _last_checks[assignment]
         self._table_is_shown = False
+        self._rehearsed: Counter[str] = Counter()
+        self.rehearsal = Problems(self._rehearsals(), "lesson.rehearsal", 'lesson.rehearse("...")')
+        for sheet in self._key["sheets"].values():
+            for part in sheet["parts"]:  # so that a check which is run before its answer cell finds a blank
+                notebook_variables().setdefault(part["name"], ...)
         show(f"Ready. Course stamp: `{self._key['stamp'][:8]}`")
 
     def ask(self, exercise: str) -> Given | None:
@@ -74,31 +74,49 @@ class Lesson:
         sheet = self._sheet(exercise)
         self._last.names[sheet["id"]] = name = self._name()
         variant = sheet["variants"][self._variant(sheet)]
-        if not sheet["drawn"]:
-            show(f"**{sheet['title']}**\n\n{variant['question']}")
-            return None
         if self._lacks_name(sheet):
             show(NAME_WANTED)
+            return given_from(variant["given"])  # so that Run All reaches the end
+        if not sheet["drawn"]:
+            heading = f"**{sheet['title']}**"
         elif name:
-            show(f"**Your question** (numbers for {code_span(name)}){self._login_warning()}\n\n{variant['question']}")
+            heading = f"**Your question** (numbers for {code_span(name)}){self._login_warning()}"
         else:
             warning = "⚠ `student_id` is blank: fill it in and run its cell first, because these numbers will change"
-            show(f"**Your question** ({warning})\n\n{variant['question']}")
-        return given_from(variant["given"])  # even without a name, so that Run All reaches the end
+            heading = f"**Your question** ({warning})"
+        help_at_hand = f"\n\n*{REHEARSAL.format(sheet['id'])}*" if self._is_for_later(sheet) else ""
+        show(f"{heading}\n\n{variant['question']}{help_at_hand}")
+        show_figures(variant)
+        return given_from(variant["given"]) if sheet["drawn"] else None
 
     def check(self, exercise: str, *answers: Any) -> None:
         """Say whether the answers are right and, if not, which mistake is likely. The last check counts."""
         sheet = self._sheet_for(exercise, answers)
         verdicts = self._last.checked[sheet["id"]] = self._judge(sheet, answers)
         outcome, message = overall(verdicts), NAME_WANTED if self._lacks_name(sheet) else report(sheet, verdicts)
-        if outcome is not Outcome.RIGHT and any(os.environ.get(name) for name in STRICT_VARIABLES):
+        if outcome not in PASSING and any(os.environ.get(name) for name in STRICT_VARIABLES):
             raise CheckFailed(f"{message}\n\nIf you check this exercise again further down, that check counts.")
         if outcome is Outcome.WRONG and sheet["hints"]:
             message += f'\n\nFor a hint, run `lesson.hint("{exercise}")` in a new cell.'
+        if outcome is Outcome.RECORDED and self._is_for_later(sheet):
+            message += "\n\nThis one counts, so your feedback will say whether it is right. "
+            message += REHEARSAL.format(sheet["id"])
+        elif outcome is Outcome.RECORDED:
+            message += "\n\nThis is an exam, so you are not told whether it is right."
         outcomes = {sheet["id"]: [verdict.outcome.value for verdict in verdicts]}
         show(message, outcomes=outcomes, **self._record(sheet, answers))
         if self._table_is_shown:
             self._show_table(update=True)
+
+    def rehearse(self, exercise: str) -> Given | None:
+        """Show a question on numbers that carry no marks, and return them. Each call gives new ones."""
+        sheet = self._sheet(exercise)
+        if (rehearsal := self._rehearsals().get(sheet["id"])) is None:
+            show("An exam has no rehearsal." if self._key["exam"] else "Only a question on your own numbers has one.")
+            return None
+        self._rehearsed[sheet["id"]] += 1
+        number = (self._variant(sheet) + self._rehearsed[sheet["id"]]) % len(rehearsal["variants"])
+        return self.rehearsal.pose(sheet["id"], number, "**Rehearsal.** These are not your numbers, and earn no marks.")
 
     def hint(self, exercise: str) -> None:
         """Show the next hint."""
@@ -131,6 +149,15 @@ class Lesson:
         verdicts = {exercise: self._last.counting(exercise) for exercise in sheets}
         nameless = [exercise for exercise, sheet in sheets.items() if self._lacks_name(sheet)]
         show(progress_report(self._key, verdicts, nameless) + self._login_warning(), f"table-{id(self)}", update)
+
+    def _rehearsals(self) -> dict[str, Sheet]:
+        """Someone on their own can rehearse on other people's numbers."""
+        if self._key["for_class"]:
+            return self._key["rehearsals"]
+        return {name: sheet for name, sheet in self._key["sheets"].items() if sheet["drawn"]}
+
+    def _is_for_later(self, sheet: Sheet) -> bool:
+        return not (has_answers(sheet) or self._key["exam"])
 
     def _judge(self, sheet: Sheet, answers: Sequence[Any]) -> list[Verdict]:
         return self_check(sheet, self._variant(sheet), [...] * len(answers) if self._lacks_name(sheet) else answers)

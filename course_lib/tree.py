@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -72,14 +72,16 @@ def read_test(test: str) -> tuple[str, float]:
     return name, float(number) * (1000 if thousands else 1)
 
 
-def boxes(tree: Tree) -> Iterator[tuple[Box, Leaf]]:
-    """Each leaf with the region that it owns, from left to right."""
+def boxes(tree: Tree, features: Iterable[Feature] = ()) -> Iterator[tuple[Box, Leaf]]:
+    """Each leaf with the region that it owns, from left to right. "X2" is the "x2" of `features`."""
+    spellings = {str(feature).casefold(): feature for feature in features}
     waiting: list[tuple[Box, Tree]] = [({}, tree)]
     while waiting:
         box, node = waiting.pop()
         if isinstance(node, Leaf):
             yield box, node
             continue
-        low, high = box.get(node.feature, (-math.inf, math.inf))
-        waiting.append((box | {node.feature: (max(low, node.threshold), high)}, node.false))
-        waiting.append((box | {node.feature: (low, min(high, node.threshold))}, node.true))
+        feature = spellings.setdefault(str(node.feature).casefold(), node.feature)
+        low, high = box.get(feature, (-math.inf, math.inf))
+        waiting.append((box | {feature: (max(low, node.threshold), high)}, node.false))
+        waiting.append((box | {feature: (low, min(high, node.threshold))}, node.true))

@@ -10,12 +10,13 @@ from course_lib.checking.calls import call
 from course_lib.checking.functions import judge_function
 from course_lib.checking.self_check import self_check
 from course_lib.exercises.authoring.bank import Bank
-from course_lib.exercises.authoring.keys import student_sheet
+from course_lib.exercises.authoring.keys import checked_sheet
 from course_lib.exercises.authoring.sheets import build_sheet
 from course_lib.exercises.authoring.variants import GRADED_VARIANTS, PRACTICE_VARIANTS, draw_variants
 
 ROOT = Path(__file__).parent.parent
 ASSIGNMENTS = sorted(folder.name for folder in (ROOT / "source").glob("[0-9]*"))
+BANKS = [*ASSIGNMENTS, "exam-questions"]
 ANSWER_KEY = {item["id"]: item for item in json.loads((ROOT / "tests/data/answer-key.json").read_bytes())}
 declarations = Bank(ROOT).of
 
@@ -34,7 +35,7 @@ def sheet_of(assignment, exercise_id, seed="tests"):
 
 @cache
 def key_sheet_of(assignment, exercise_id):
-    return student_sheet(sheet_of(assignment, exercise_id), "tests")
+    return checked_sheet(sheet_of(assignment, exercise_id))
 
 
 def check_part(assignment, exercise_id, name, answer, variant=0):

@@ -49,6 +49,7 @@ class Blueprint:
     exam: bool
     digest: str = ""
     additions: dict[str, str] = field(default_factory=dict)  # the source of the course's own modules for students
+    check_until_right: bool = False  # whether the handout has a key for own numbers
 
     def slots(self) -> Iterator[tuple[str, Slot]]:
         return ((notebook, slot) for notebook, slots in self.notebooks.items() for slot in slots)

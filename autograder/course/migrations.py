@@ -5,7 +5,7 @@ from typing import Any
 
 from course_lib.answers.descriptions import name_of
 
-FORMAT = 2
+FORMAT = 3
 # Format 1 named a form by its class's import path.
 FORM_NAMES = {
     "BestSplit": "best split",
@@ -29,6 +29,8 @@ def migrated(kind: str, contents: Any, written_in: int) -> Any:
         for sheet in contents["sheets"].values():
             for part in sheet["parts"]:
                 _name_form(part["form"])
+    if kind == "blueprints" and written_in < 3:
+        contents["check_until_right"] = True  # every handout had a key for own numbers
     return contents
 
 

@@ -2,7 +2,7 @@
 
 import difflib
 
-from traitlets import Bool, Float, Int, List, TraitError, Unicode
+from traitlets import Bool, Float, Int, List, TraitError, Unicode, Union
 from traitlets.config import Config, Configurable
 
 from autograder.basics.errors import CourseError
@@ -12,6 +12,10 @@ from course_lib.exercises import PRACTISED
 class TreeCourse(Configurable):
     exams = List(Unicode(), help="Assignments that ship no key, so self-check confirms only form.").tag(config=True)
     practice = List(Unicode(), list(PRACTISED), help="Whose questions may be practised.").tag(config=True)
+    check_until_right = Union([Bool(), List(Unicode())], default_value=[], help="Where own numbers have a key.").tag(
+        config=True
+    )
+    tolerance = Float(None, allow_none=True, min=0, max=0.5, help="How far out a number may be.").tag(config=True)
     timezone = Unicode("UTC", help="The time zone of due dates and of times in LMS downloads.").tag(config=True)
     late_percent_per_day = Float(0, min=0, max=100, help="Share of the mark lost per day or part.").tag(config=True)
     solutions_in_feedback = Bool(False, help="Whether feedback includes worked solutions.").tag(config=True)

@@ -52,7 +52,8 @@ def write_feedback(course: Course, assignment: str, solutions: bool = False, onl
 
 def _write_pages(course: Course, assignment: str, student: str, pages: list[Feedback], as_notebook: bool) -> None:
     """Anything else in the folder is the instructor's, and stays."""
-    files = {f"{each.notebook}.html": page("feedback.html", page=each, headings=HEADINGS) for each in pages}
+    headings = {outcome.value: heading for outcome, heading in HEADINGS.items()}
+    files = {f"{each.notebook}.html": page("feedback.html", page=each, headings=headings) for each in pages}
     if as_notebook:
         files[f"{assignment}-feedback.ipynb"] = feedback_notebook(pages)
     for name in EXCHANGE_FILES:  # nbgrader's release_feedback needs them

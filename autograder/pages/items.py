@@ -120,7 +120,7 @@ def _notes(result: CellResult, mark: Mark) -> Iterator[str]:
     if mark.extra_credit and mark.score is not None:
         yield f"Your instructor adjusted this mark by adding {mark_text(mark.extra_credit)} of extra credit."
     if "lower" in result and mark.by_hand is None:
-        yield f"Your notebook showed this as right, but {result['lower']}. Your instructor has been told."
+        yield f"Your notebook showed this as right or recorded, but {result['lower']}. Your instructor has been told."
 
 
 def _model_answer(slot: Slot) -> str:

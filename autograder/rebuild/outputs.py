@@ -6,21 +6,24 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from autograder.basics.files import from_json
+from course_lib.checking.verdict import PASSING, Outcome
 from course_lib.plain import decode, encode
 
 ASKED = re.compile(r"""lesson\.ask\(\s*["']([\w./-]+)["']""")
 WHOSE = re.compile(r"\*\*Your question\*\* \((?:numbers for `([^`]{1,200})`\)|\S+ `student_id` is blank)")
 STAMP = re.compile(r"Course stamp: `(\w{1,16})`")
 RIGHT_ROW = re.compile(r"\| \S+ Right \| \d+ \|(.*)")
+PASSED = [outcome.value for outcome in (*PASSING, Outcome.FOLLOWS)]
 
 
 @dataclass(frozen=True)
 class SavedCheck:
-    said_right: list[bool]  # for each part
+    passed: list[bool]  # for each part: it was shown as earning its credit, or as recorded
     values: list[Any] | None = None  # encoded
     name: str | None = None  # whose numbers it was on
     stamp: str = ""
     login: str = ""
+    had_key: bool = True
 
 
 @dataclass
@@ -84,9 +87,10 @@ def _saved_check(outcomes: list[Any], record: dict[str, Any]) -> SavedCheck:
         values = None
     name = record.get("name")
     return SavedCheck(
-        said_right=[outcome == "right" for outcome in outcomes],
+        passed=[outcome in PASSED for outcome in outcomes],
         values=[encode(decode(value)) for value in values[: len(outcomes)]] if isinstance(values, list) else None,
         name=name if isinstance(name, str) else None,
         stamp=joined(record.get("stamp"))[:16],
         login=joined(record.get("login"))[:100],
+        had_key=Outcome.RECORDED.value not in outcomes,
     )

@@ -103,9 +103,10 @@ def _sheet_checked_by(cell: NotebookNode, sheets: dict[str, Sheet]) -> Sheet:
 def _question_cells(sheet: Sheet, data_name: str | None, points: float) -> list[NotebookNode]:
     worth = f" ({points:g} point{'' if points == 1 else 's'})" if points else ""
     heading = f"#### ✎ {sheet['title']}{worth}"
-    if not sheet["drawn"]:
+    if not (sheet["drawn"] or "figures" in sheet["variants"][0]):
         return [_locked(v4.new_markdown_cell(f"{heading}\n\n{sheet['variants'][0]['question']}"), sheet, "question")]
-    lines = ["# Run this cell to see the question in your own numbers.", f'lesson.ask("{sheet["id"]}");']
+    whose = "in your own numbers" if sheet["drawn"] else "and its figure"
+    lines = [f"# Run this cell to see the question {whose}.", f'lesson.ask("{sheet["id"]}");']
     if data_name:
         fields = ", ".join(f"{data_name}.{name}" for name in vars(given_from(sheet["variants"][0]["given"])))
         comment = textwrap.wrap(f"In code they are: {fields}", 90, initial_indent="# ", subsequent_indent="# ")

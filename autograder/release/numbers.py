@@ -1,15 +1,21 @@
 """Drawing each exercise's numbers once, so that nothing that shows an answer holds numbers that are graded."""
 
-import contextlib
 import json
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from autograder.course.folder import Course
 from course_lib.exercises import PRACTICE
 from course_lib.exercises.authoring.bank import Bank
-from course_lib.exercises.authoring.declaration import Declaration, is_drawn
-from course_lib.exercises.authoring.variants import GRADED_VARIANTS, PRACTICE_VARIANTS, draw_variants, numbers_in
+from course_lib.exercises.authoring.declaration import Declaration, Exercise, is_drawn
+from course_lib.exercises.authoring.variants import (
+    GRADED_VARIANTS,
+    PRACTICE_VARIANTS,
+    REHEARSAL_VARIANTS,
+    draw_variants,
+    numbers_in,
+)
 
 Numbers = dict[str, list[Any]]  # each variant's data, by exercise
 
@@ -21,12 +27,14 @@ def declared_for(course: Course, bank: Bank, assignment: str) -> list[Declaratio
 
 
 def graded_numbers(course: Course, assignment: str, exercises: list[Declaration]) -> Numbers:
-    """Numbers that were once released are never drawn again. A lesson's key must not hold an exam's either."""
-    numbers, exams = course.store.read("numbers", assignment, {}), course.settings.exams
+    """Numbers that were once released are never drawn again.
+
+    New ones are apart from every other assignment's, whose key or feedback would show the answers.
+    """
+    numbers = course.store.read("numbers", assignment, {})
     if new := [exercise for exercise in filter(is_drawn, exercises) if exercise.id not in numbers]:
         practised = _texts(_practised(course).values())
-        names = [name for name in course.store.names("numbers") if assignment in exams or name in exams]
-        others = [course.store.read("numbers", name) for name in names]
+        others = [course.store.read("numbers", name) for name in course.store.names("numbers")]
         for exercise in new:
             name = exercise.id.rpartition("/")[2]
             avoid = practised | _texts(o[key] for o in others for key in o if key.rpartition("/")[2] == name)
@@ -36,20 +44,29 @@ def graded_numbers(course: Course, assignment: str, exercises: list[Declaration]
     return numbers
 
 
-def practice_numbers(course: Course, bank: Bank, lessons: list[str]) -> Numbers:
-    """By "<lesson>/<exercise>". They are recorded, for assignments that are written later to avoid."""
-    graded = _texts(v for name in course.store.names("numbers") for v in course.store.read("numbers", name).values())
-    for name in course.assignments():
-        with contextlib.suppress(*([] if name in lessons else [Exception])):  # a broken draft draws its own later
-            graded |= _texts(graded_numbers(course, name, declared_for(course, bank, name)).values())
+def rehearsal_numbers(course: Course, assignment: str, exercises: list[Exercise], graded: Numbers) -> Numbers:
+    """By exercise. `graded` holds the assignment's own, which may not be stored yet."""
+    kinds = {each.id if "/" in each.id else f"{assignment}/{each.id}": each for each in exercises}
+    numbers = _ungraded(course, kinds, REHEARSAL_VARIANTS, _texts(graded.values())) if kinds else {}
+    return {exercise.id: numbers[kind] for kind, exercise in kinds.items()}
 
+
+def practice_numbers(course: Course, bank: Bank, lessons: list[str]) -> Numbers:
+    """By "<lesson>/<exercise>"."""
+    kinds = {f"{name}/{each.id}": each for name in lessons for each in filter(is_drawn, bank.of(name))}
+    return _ungraded(course, kinds, PRACTICE_VARIANTS, set())
+
+
+def _ungraded(course: Course, kinds: dict[str, Exercise], count: int, also_graded: set[str]) -> Numbers:
+    """They are recorded, for assignments that are released later to avoid."""
+    stored = (course.store.read("numbers", name) for name in course.store.names("numbers"))
+    graded = also_graded | _texts(variants for numbers in stored for variants in numbers.values())
     record, numbers = _practised(course), {}
-    for name in lessons:
-        for exercise in filter(is_drawn, bank.of(name)):
-            kind = f"{name}/{exercise.id}"
-            numbers[kind] = draw_variants(exercise, f"{course.store.seed()}/{PRACTICE}", PRACTICE_VARIANTS, graded)
-            before = _texts([record.setdefault(kind, [])])
-            record[kind] += [data for data in numbers[kind] if numbers_in(data) not in before]
+    for kind, exercise in kinds.items():
+        own = replace(exercise, id=kind.rpartition("/")[2])  # borrowed or not, it uses up the same sets
+        numbers[kind] = draw_variants(own, f"{course.store.seed()}/{PRACTICE}", count, graded)
+        before = _texts([record.setdefault(kind, [])])
+        record[kind] += [data for data in numbers[kind] if numbers_in(data) not in before]
     course.store.write("practised", PRACTICE, record)
     return numbers
 

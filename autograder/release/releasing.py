@@ -21,7 +21,7 @@ from autograder.release.handouts import one_file_edition
 from autograder.release.leaks import copy_alarms, markers_of, refuse_leaks
 from autograder.release.lesson_layout import is_exercise
 from autograder.release.numbers import Numbers
-from autograder.release.student_copy import read_master, student_copy
+from autograder.release.student_copy import add_model_answers, read_master, student_copy
 from autograder.release.trial import try_out
 from autograder.score.job import job_for
 from course_lib.exercises.authoring.bank import Bank
@@ -36,7 +36,7 @@ class Edition:
     unused: list[str]  # exercises that are declared, but have no cells
 
 
-def build_edition(course: Course, assignment: str, with_solutions: bool = False) -> Edition:
+def build_edition(course: Course, assignment: str, for_class: bool = True) -> Edition:
     masters = {path: read_master(path) for path in course.masters(assignment)}
     cells = [cell for master in masters.values() for cell in master.cells]
     bank = Bank(course.root)
@@ -46,6 +46,7 @@ def build_edition(course: Course, assignment: str, with_solutions: bool = False)
 
     slots = {name: copy.slots for name, copy in copies.items()}
     blueprint = Blueprint(assignment, slots, {}, course.store.stamp(), exam=assignment in course.settings.exams)
+    blueprint.check_until_right = _checks_until_right(course, assignment)
     for notebook, slot in blueprint.slots():
         if slot.role == "answer" and slot.exercise:
             if slot.exercise in blueprint.sheets:
@@ -59,7 +60,9 @@ def build_edition(course: Course, assignment: str, with_solutions: bool = False)
     beside = course.source_files(assignment)
     refuse_leaks(course, assignment, copy_alarms(blueprint, beside, markers_of(course)))
     if any("course_lib" in cell.source for cell in cells if cell.cell_type == "code"):
-        beside |= students_half(assignment, student_key(course, blueprint, with_solutions), blueprint.additions)
+        beside |= students_half(assignment, student_key(course, blueprint, numbers, for_class), blueprint.additions)
+    for copy in [] if for_class else copies.values():
+        add_model_answers(copy)
     notebooks = {f"{name}.ipynb": (nbformat.writes(copy.notebook) + "\n").encode() for name, copy in copies.items()}
     return Edition(blueprint, numbers, notebooks, beside, [name for name in sheets if name not in blueprint.sheets])
 
@@ -89,8 +92,7 @@ def release(course: Course, assignment: str, verb: str = "released") -> Summary:
         write_file(handouts / f"{assignment}.zip", zipped(files, assignment))
         one_file = {name: one_file_edition(data, edition.beside) for name, data in edition.notebooks.items()}
         replace_folder(handouts / "one-file" / assignment, one_file)
-        what = "an exam, with no key" if blueprint.exam else f"{len(blueprint.sheets)} self-checked exercises"
-        details = f" ({blueprint.max_score:g} points; {what})" if blueprint.sheets else ""
+        details = f" ({blueprint.max_score:g} points; {_what_is_checked(blueprint)})" if blueprint.sheets else ""
         summary = Summary([f"{assignment} is {verb}{details}. Hand out handouts/{assignment}.zip"], notices)
         summary.notices += [f"{name} is declared, but has no cells in the master." for name in edition.unused]
         summary.notices += _notebooks_left_out(course, assignment)
@@ -98,11 +100,30 @@ def release(course: Course, assignment: str, verb: str = "released") -> Summary:
     return summary
 
 
+def _checks_until_right(course: Course, assignment: str) -> bool:
+    """A key that has been handed out cannot be taken back, so it stays unless the setting is False."""
+    wanted = course.settings.check_until_right
+    if isinstance(wanted, bool):
+        return wanted
+    return assignment in wanted or course.store.read("blueprints", assignment, {}).get("check_until_right", False)
+
+
+def _what_is_checked(blueprint: Blueprint) -> str:
+    if blueprint.exam:
+        return "an exam, with no key"
+    own = sum(
+        blueprint.sheets[slot.exercise]["drawn"] for _, slot in blueprint.marked() if slot.exercise and slot.points
+    )
+    key = "checked until right" if blueprint.check_until_right else "with no key"
+    return f"{len(blueprint.sheets)} exercises" + (f", of which {own} are on own numbers, {key}" if own else "")
+
+
 def _check_names_in_settings(course: Course) -> None:
     """An exam whose name is misspelt would be handed out with its key."""
     assignments = course.assignments()
-    for setting in ("exams", "practice"):
-        for name in getattr(course.settings, setting) if setting in course.config.TreeCourse else []:
+    for setting in ("exams", "practice", "check_until_right"):
+        names = getattr(course.settings, setting) if setting in course.config.TreeCourse else []
+        for name in [] if isinstance(names, bool) else names:
             if name not in assignments:
                 guess = "".join(f" Is it {near}?" for near in get_close_matches(name, assignments, 1, cutoff=0.4))
                 raise CourseError(f"c.TreeCourse.{setting} names {name!r}, which is not an assignment.{guess}")

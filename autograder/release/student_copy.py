@@ -82,6 +82,16 @@ def student_copy(
     return StudentCopy(notebook, slots)
 
 
+def add_model_answers(copy: StudentCopy) -> None:
+    """For someone on their own: each written question's answer and marking scheme, folded away below it."""
+    for place, slot in reversed(list(enumerate(copy.slots))):
+        if slot.role == "answer" and slot.kind == "markdown":
+            label = "When you have written yours: a model answer, and how to mark it"
+            cell = nbformat.v4.new_markdown_cell(f"<details><summary>{label}</summary>\n\n{slot.model}\n\n</details>")
+            cell.id = f"{slot.grade_id}-model"
+            copy.notebook.cells.insert(place + 1, cell)
+
+
 def _put_in_blanks(notebook: NotebookNode, layout: Layout) -> None:
     for cell in notebook.cells:
         cell.source = layout.blanks.get(grade_id(cell), cell.source)

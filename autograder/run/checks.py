@@ -94,6 +94,11 @@ class Checks:
                 variant = sheet["variants"][variant_number(sheet, checks.stamp, name)]
                 return given_from(variant["given"]) if sheet["drawn"] else None
 
+            def rehearse(self, exercise: str) -> Given | None:
+                """The grader has no practice numbers, but the code around the call must still run."""
+                sheet = self._sheet(exercise)
+                return given_from(sheet["variants"][0]["given"]) if sheet["drawn"] else None
+
             def check(self, exercise: str, *answers: Any) -> None:
                 checks.note("check", self._sheet_for(exercise, answers)["id"], answers)
 

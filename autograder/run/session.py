@@ -16,7 +16,7 @@ import numpy as np
 from autograder.run.checks import Checks
 from autograder.run.protocol import Reply, Request, stopped
 from autograder.run.shell import OUTPUTS, ForgivingImports, Shell
-from course_lib.checking.calls import call
+from course_lib.checking.calls import TookTooLong, call
 from course_lib.checking.functions import OUT_OF_TIME
 from course_lib.plain import encode
 
@@ -28,10 +28,6 @@ _getpid, _exit = os.getpid, os._exit
 MIN_RECURSION_LIMIT = 1000
 WORKING_MEMORY = 32 * 2**20
 MAX_TIMEOUTS = 3  # of one function, before its other inputs are given up
-
-
-class TookTooLong(KeyboardInterrupt):
-    """As an interrupt, this gets past `except Exception`."""
 
 
 def _interrupt(*_: Any) -> None:

@@ -13,8 +13,8 @@ from autograder.score.results import CellResult, PartResult
 from autograder.score.shown import compare_with_shown, name_behind
 from course_lib.checking.functions import judge_function
 from course_lib.checking.progress import points_for
-from course_lib.checking.sheet import PartSheet, Sheet, given_from, variant_number
-from course_lib.checking.values import judge_value
+from course_lib.checking.sheet import Sheet, variant_number
+from course_lib.checking.values import judge_values
 from course_lib.checking.verdict import Outcome, Verdict, overall
 from course_lib.plain import decode
 
@@ -67,13 +67,7 @@ class Judge:
         if sheet["drawn"] and (name or answer.parts_given()):
             self.names.add(name[:100])
         number = variant_number(sheet, self.blueprint.stamp, name)
-        variant = sheet["variants"][number]
-        given = given_from(variant["given"])
-
-        def judge(part: PartSheet, value: object) -> Verdict:
-            return judge_value(part, decode(value), given, lambda reading: variant["known"][part["name"]])
-
-        return number, list(map(judge, sheet["parts"], answer.values))
+        return number, judge_values(sheet, number, list(map(decode, answer.values)))
 
     def _work_behind(self, slot: Slot, result: CellResult) -> list[object]:
         """What a mark or a comment on this cell is about, besides the text of its answer cell."""

@@ -66,7 +66,7 @@ def _answers(evidence: Evidence, runner: Runner, rebuilt: Rebuilt) -> dict[str, 
     answers = last_answers(evidence, runner.sheets)
     for exercise, answer in answers.items():
         sheet, saved = runner.sheets[exercise], rebuilt.shown.checks.get(exercise)
-        worked = answer.public and answer.turn is not None and saved and saved.stamp and all(saved.said_right)
+        worked = answer.public and answer.turn is not None and saved and saved.stamp and all(saved.passed)
         if worked and judge_function(sheet["parts"][0], answer.public, []).outcome is Outcome.WRONG:
             alone = replace(runner, sheets={exercise: sheet})
             until_its_check = alone.gather_evidence(evidence.turns[: (answer.turn or 0) + 1])

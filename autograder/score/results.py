@@ -38,6 +38,10 @@ def remarks_on_marks(result: Result) -> list[str]:
     """Where a mark is not what the student's own checks led them to expect."""
     cells = [(grade_id, cell) for notebook in result["cells"].values() for grade_id, cell in notebook.items()]
     return [
-        *(f"{name} was shown right, but is graded lower: {cell['lower']}" for name, cell in cells if "lower" in cell),
+        *(
+            f"{name} was shown right or recorded, but is graded lower: {cell['lower']}"
+            for name, cell in cells
+            if "lower" in cell
+        ),
         *(f"{name} is left for a person to mark: {cell['doubt']}" for name, cell in cells if "doubt" in cell),
     ]

@@ -6,7 +6,8 @@ from autograder.rebuild.outputs import SavedCheck, Shown
 from autograder.score.answers import Answer
 from autograder.score.results import CellResult
 from course_lib.checking.functions import judge_function
-from course_lib.checking.sheet import Sheet
+from course_lib.checking.sheet import Sheet, variant_number
+from course_lib.checking.values import judge_values
 from course_lib.checking.verdict import Outcome, Verdict
 from course_lib.plain import as_code, decode
 
@@ -30,13 +31,15 @@ def compare_with_shown(
             "Grade it in the course that it came from, or ask for it again on this course's handout"
         )
 
-    said_right = saved.said_right if saved and len(saved.said_right) == len(verdicts) else [False] * len(verdicts)
+    said_right = saved.passed if saved and len(saved.passed) == len(verdicts) else [False] * len(verdicts)
+    if saved and "function" not in sheet and (blueprint.exam or not saved.had_key):
+        said_right = _recorded_right(blueprint, sheet, saved, answer)
     in_table = sheet["id"] in shown.right_in_table
     lower = [n for n, verdict in enumerate(verdicts) if (in_table or said_right[n]) and verdict.credit < 1]
-    if "function" in sheet:
-        return _function(sheet, answer, blueprint.exam) if lower else {}
-    if not lower or blueprint.exam:  # an exam's check says only that an answer is readable
+    if not lower:
         return {}
+    if "function" in sheet:
+        return _function(sheet, answer, blueprint.exam)
     name, value = sheet["parts"][lower[0]]["name"], answer.values[lower[0]]
     now = "is not set" if verdicts[lower[0]].outcome is Outcome.NOT_ATTEMPTED else f"is {_text(value)}"
     if answer.obstacle and not answer.is_saved:
@@ -46,6 +49,14 @@ def compare_with_shown(
     if saved.values[lower[0]] == value:
         return {"lower": f"{name} {now}, as it was at its check, but the current key does not accept that"}
     return {"lower": f"{name} was {_text(saved.values[lower[0]])} at its saved check, but run from the top it {now}"}
+
+
+def _recorded_right(blueprint: Blueprint, sheet: Sheet, saved: SavedCheck, answer: Answer) -> list[bool]:
+    """A check without a key promised only that its values were the ones that count."""
+    if not saved.values or len(saved.values) != len(answer.values) or saved.values == answer.values:
+        return [False] * len(answer.values)
+    number = variant_number(sheet, blueprint.stamp, answer.name if saved.name is None else saved.name)
+    return [verdict.credit == 1 for verdict in judge_values(sheet, number, list(map(decode, saved.values)))]
 
 
 def _function(sheet: Sheet, answer: Answer, exam: bool) -> CellResult:

@@ -41,6 +41,7 @@ class Job:
             exam=True,
             for_class=False,
             sheets=sheets,
+            rehearsals={},
             points={},
             other_test_points=0,
             written_points=0,

@@ -35,7 +35,7 @@ def copy_lessons(folder: Path) -> Summary:
         course = init(Path(scratch))
         course.settings.exams = []  # someone on their own has nobody else to mark the mock exam
         for name, place in progress(places.items(), "Preparing your lessons"):
-            built = build_edition(course, name, with_solutions=True)
+            built = build_edition(course, name, for_class=False)
             course.store.write("numbers", name, built.numbers)  # which the practice bank must avoid
             (write_files if (folder / place).exists() else replace_folder)(
                 folder / place, built.beside | built.notebooks

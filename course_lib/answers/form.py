@@ -1,6 +1,5 @@
 """What every form of answer has in common."""
 
-import json
 from dataclasses import dataclass
 from enum import Enum, auto
 from types import SimpleNamespace
@@ -44,17 +43,27 @@ class Form:
     def match(self, reading: Any, expected: Any) -> Match:
         return Match.SAME if reading == expected else Match.DIFFERENT
 
+    def credit(self, reading: Any, right: Any, mistaken: list[Any]) -> float:
+        """The share of the points, from 0 to 1. `mistaken` holds the readings of the named mistakes."""
+        match = self.match(reading, right)
+        is_shared = any(self.match(reading, each) is not Match.DIFFERENT for each in mistaken)
+        return float(match is Match.SAME or (match is Match.ROUNDED and not is_shared))
+
     def remark(self, reading: Any, expected: Any) -> str:
         """What can be said of a wrong answer that no named mistake explains, without giving `expected` away."""
         return ""
 
-    def lock(self, expected: Any) -> str:
-        """The text under which the self-check key seals `expected`."""
-        return json.dumps(expected)
+    def score(self, reading: Any, expected: Any) -> str:
+        """How well a right answer did, where some do better than others."""
+        return ""
 
-    def locks_to_try(self, reading: Any) -> list[str]:
-        """The locks of all the values that `reading` could match."""
-        return [self.lock(reading)]
+    def is_near(self, reading: Any, right: Any) -> bool:
+        """Whether a slip in honest working could have given this wrong answer."""
+        return False
+
+    def value(self, answer: Any, given: Given) -> Any:
+        """A readable answer, as the formula of a later part receives it."""
+        return self.read(answer, given)
 
     def menu(self) -> str:
         """Markdown to show below the question."""

@@ -1,58 +1,15 @@
-"""Numbers: how they may be written, and when a rounding is good enough."""
+"""Numbers, and how close to the right one is close enough."""
 
 import math
-import re
 from dataclasses import dataclass
-from decimal import Decimal
-from fractions import Fraction
 from typing import Any
 
-import numpy as np
+from course_lib.answers.form import Form, Given, Match
+from course_lib.answers.spelling import read_number
 
-from course_lib.answers.form import Form, Given, Match, Unreadable
-
-DECIMAL = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?"
 FLOAT_NOISE = 1e-9
 NEAR_MISS = 0.01
-
-
-def read_number(answer: Any) -> tuple[float, int | None]:
-    """The number, and how many decimals it was written with (None for a fraction, which is exact)."""
-    if isinstance(answer, np.ndarray | list) and np.size(np.array(answer, dtype=object)) == 1:
-        answer = np.array(answer, dtype=object).item()
-    if isinstance(answer, bool):
-        raise Unreadable("`True` and `False` are not numbers.")
-    if isinstance(answer, tuple):
-        raise Unreadable("In code, a comma makes a tuple: `12,67` is two numbers. Write `12.67`, with a point.")
-    if isinstance(answer, str):
-        answer = _from_text(answer)
-    if isinstance(answer, float):
-        answer = Decimal(repr(float(answer)))
-    if not isinstance(answer, int | Fraction | Decimal):
-        raise Unreadable
-    if (isinstance(answer, Decimal) and not answer.is_finite()) or not -(10**300) < answer < 10**300:
-        raise Unreadable("That is not a finite number. Was something divided by zero?")
-    if isinstance(answer, Fraction):
-        return float(answer), None
-    return float(answer), min(300, max(0, -int(Decimal(answer).as_tuple().exponent)))
-
-
-def _from_text(text: str) -> Decimal | Fraction:
-    text = text.strip().replace("−", "-")
-    if len(text) > 100:
-        raise Unreadable
-    if ratio := re.fullmatch(rf"({DECIMAL})\s*/\s*({DECIMAL})", text):
-        top, bottom = (Fraction(Decimal(part)) for part in ratio.groups())
-        if bottom == 0:
-            raise Unreadable("That fraction divides by zero.")
-        return top / bottom
-    if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", text):
-        raise Unreadable("That comma could mark thousands or decimals. Leave it out, or use a point.")
-    if re.fullmatch(r"[-+]?[1-9]\d{0,2}([, _]\d{3})+(\.\d+)?", text):
-        text = re.sub("[, _]", "", text)
-    if number := re.fullmatch(rf"({DECIMAL})\s*(%?)", text.replace(",", ".")):
-        return Decimal(number[1]).scaleb(-2 if number[2] else 0)
-    raise Unreadable
+SLIP = 0.25  # a wrong value that is further out than this share, and has no name, may be invented
 
 
 def same_number(a: float, b: float) -> bool:
@@ -61,7 +18,13 @@ def same_number(a: float, b: float) -> bool:
 
 @dataclass(frozen=True)
 class Number(Form):
-    """Exact, or correctly rounded with at least one decimal and two significant digits."""
+    """Right to four significant digits, or as close as a fair rounding. A `tolerance` of 0.01 means within 1%."""
+
+    tolerance: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.tolerance is not None and not 0 <= self.tolerance < 1:
+            raise ValueError("a tolerance is a share of the right value: 0.01 for 1%")
 
     def how(self) -> str:
         return "a number, such as 2.75 or 11/4"
@@ -69,31 +32,61 @@ class Number(Form):
     def read(self, answer: Any, given: Given) -> Any:
         return list(read_number(answer))
 
+    def value(self, answer: Any, given: Given) -> Any:
+        return read_number(answer)[0]
+
+    def credit(self, reading: Any, right: Any, mistaken: list[Any]) -> float:
+        low, high = self.interval(right[0], [each[0] for each in mistaken])
+        return float(low <= reading[0] <= high or any(same_number(reading[0], end) for end in (low, high)))
+
+    def interval(self, right: float, mistaken: list[float]) -> tuple[float, float]:
+        """All that is accepted. It reaches at most half way to a mistake, but keeps every fair rounding."""
+        if same_number(right, 0):
+            return -FLOAT_NOISE, FLOAT_NOISE
+        mistaken = [each for each in mistaken if not same_number(each, right)]
+        half_way = min((abs(each - right) / 2 for each in mistaken), default=math.inf)
+        if self.tolerance is not None:
+            reach = min(self.tolerance * abs(right), half_way)
+            return right - reach, right + reach
+        fourth_digit = 10.0 ** (math.floor(math.log10(abs(right)) + FLOAT_NOISE) - 3)
+        roundings = _fair_roundings(right, mistaken)
+        reach = max([0.999 * fourth_digit, *(abs(each - right) for each in roundings)])  # cut short there, or rounded
+        reach = max(min(reach, half_way), fourth_digit / 2)
+        return min([right - reach, *roundings]), max([right + reach, *roundings])
+
     def match(self, reading: Any, expected: Any) -> Match:
         (value, decimals), target = reading, expected[0]
         if same_number(value, target):
             return Match.SAME
-        if decimals is None or value == 0:
-            return Match.DIFFERENT
-        step = 10.0**-decimals
-        gap = abs(value - target) / step
-        if gap <= 0.5 + 1e-6:
-            enough_digits = decimals >= 1 and abs(value) / step > 9.5
-            return Match.ROUNDED if enough_digits else Match.ROUGH
-        cut_short = decimals >= 1 and gap < 1 - 1e-6 and abs(value) < abs(target)
-        return Match.ROUGH if cut_short else Match.DIFFERENT
+        return Match.DIFFERENT if decimals is None else _as_rounding(value, decimals, target)
+
+    def is_near(self, reading: Any, right: Any) -> bool:
+        return abs(reading[0] - right[0]) <= SLIP * abs(right[0])
 
     def remark(self, reading: Any, expected: Any) -> str:
         close = abs(reading[0] - expected[0]) < NEAR_MISS * abs(expected[0]) and not reading[0].is_integer()
         return "That is close. Did you round along the way? Keep every digit until the end." if close else ""
 
-    def lock(self, expected: Any) -> str:
-        return f"{round(expected[0], 11) + 0.0:.1e}"  # two significant digits
 
-    def locks_to_try(self, reading: Any) -> list[str]:
-        value, decimals = reading
-        reach = max(10.0**-decimals if decimals is not None and value else 0, abs(value) * 2 * NEAR_MISS)
-        return sorted({self.lock([value + reach * k / 200]) for k in range(-200, 201)})
+def _as_rounding(value: float, decimals: int, target: float) -> Match:
+    step = 10.0**-decimals
+    gap, digits = abs(value - target) / step, abs(value) / step
+    if value != 0 and gap <= 0.5 + 1e-6:
+        return Match.ROUNDED if digits > (9.5 if decimals else 999.5) else Match.ROUGH
+    cut_short = value != 0 and decimals >= 1 and gap < 1 - 1e-6 and abs(value) < abs(target)
+    return Match.ROUGH if cut_short else Match.DIFFERENT
+
+
+def _fair_roundings(right: float, mistaken: list[float]) -> list[float]:
+    """With at least one decimal and two significant digits, and not also a rounding of some mistake."""
+    first = max(1, -math.floor(math.log10(abs(right))))
+    return [
+        value
+        for decimals in range(first, first + 4)
+        for value in (whole(right * 10**decimals) / 10**decimals for whole in (math.floor, math.ceil))
+        if _as_rounding(value, decimals, right) is Match.ROUNDED
+        and all(_as_rounding(value, decimals, each) is Match.DIFFERENT for each in mistaken)
+    ]
 
 
 @dataclass(frozen=True)
@@ -102,6 +95,9 @@ class Count(Number):
 
     def how(self) -> str:
         return "a whole number"
+
+    def interval(self, right: float, mistaken: list[float]) -> tuple[float, float]:
+        return right, right
 
     def match(self, reading: Any, expected: Any) -> Match:
         match = super().match(reading, expected)

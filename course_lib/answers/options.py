@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.answers.form import Unreadable
-from course_lib.answers.numbers import read_number
+from course_lib.answers.spelling import read_number
 from course_lib.answers.words import read_label
 
 NUMERALS = ("I", "II", "III")

@@ -97,6 +97,13 @@ class Predictions(Form):
                 return _missed(measure, score, f"at most {most:g}", expected["seen"], too_high=True)
         return ""
 
+    def score(self, reading: Any, expected: Any) -> str:
+        if expected["seen"]:
+            return ""
+        actual, predicted = np.array(expected["actual"]), np.array(reading["predicted"])
+        scores = (f"{measure} is {MEASURES[measure](actual, predicted):.3f}" for measure in self.held_out)
+        return f"On held-out rows its {', and its '.join(scores)}."
+
     def _symptom(self, predicted: np.ndarray) -> str:
         low, high = self.usual_mean
         if not low <= predicted.mean() <= high:

@@ -1,7 +1,7 @@
 """Rules such as "Age <= 40 AND Income > 30k -> Approve", judged by the rows that they cover."""
 
 import ast
-import json
+import math
 import operator
 import re
 from collections.abc import Sequence
@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.answers.form import Form, Given, Match, Unreadable
+from course_lib.answers.spelling import SIGNS
 from course_lib.answers.words import read_label
 
 MAX_LENGTH = 300
@@ -23,15 +24,19 @@ COMPARISONS = {
 }  # fmt: skip
 SPELLINGS = [
     (r"^if\b", ""), ("≤|=<", "<="), ("≥|=>", ">="), ("&&?|∧", " and "), (r"\|\|?|∨", " or "), (r"\$", ""),
-    (r"(?<=\d),(?=\d{3}\b)", ""), (r"(?<=\d),(?=\d)", "."), (r"(?<=\d)k\b", "e3"),
+    (r"(?<=\d)[, ](?=\d{3}\b)", ""), (r"(?<=\d),(?=\d)", "."), (r"(?<=\d)k\b", "e3"),
 ]  # fmt: skip
 
 
 @dataclass(frozen=True)
 class Rule(Form):
-    """Conditions on one-word `features`. A conclusion after "->" or "then" is optional, but must be right."""
+    """Conditions on one-word `features`. A conclusion after "->" or "then" is optional, but must be right.
+
+    For a feature in `whole`, only whole numbers are possible, so `cars < 2` is the same as `cars <= 1`.
+    """
 
     features: Sequence[str]
+    whole: Sequence[str] = ()
 
     def how(self) -> str:
         return 'a rule in quotes, such as "Height > 2 AND Width <= 5 -> Keep"'
@@ -39,7 +44,8 @@ class Rule(Form):
     def read(self, answer: Any, given: Given) -> Any:
         if not isinstance(answer, str) or len(answer) > MAX_LENGTH:
             raise Unreadable
-        condition, *conclusion = re.split(r"[,:]? ?(?:->|→|=>(?= ?[a-z])|\bthen\b)", read_label(answer), maxsplit=1)
+        text = read_label(answer.translate(SIGNS))
+        condition, *conclusion = re.split(r"[,:]? ?(?:--?>|→|=>(?= ?[a-z])|\bthen\b)", text, maxsplit=1)
         for spelling, python in SPELLINGS:
             condition = re.sub(spelling, python, condition)
         try:
@@ -57,24 +63,23 @@ class Rule(Form):
     def remark(self, reading: Any, expected: Any) -> str:
         return "The conditions are right. Look again at the leaf." if reading["region"] == expected["region"] else ""
 
-    def lock(self, expected: Any) -> str:
-        return json.dumps(expected["region"])
-
     def _region(self, rule: ast.expr) -> list[Any]:
         """The same description for all rules that cover the same rows: the cuts that matter, and a truth table."""
         names = [read_label(feature) for feature in self.features]
+        whole = set(map(read_label, self.whole))
         cuts: dict[str, set[float]] = {name: set() for name in names}
         for comparison in (node for node in ast.walk(rule) if isinstance(node, ast.Compare)):
             for pair in pairwise([comparison.left, *comparison.comparators]):
                 feature, number = pair if isinstance(pair[0], ast.Name) else pair[::-1]
-                if ast.unparse(feature) not in cuts:
+                if (name := ast.unparse(feature)) not in cuts:
                     raise Unreadable(f"Compare one of {', '.join(self.features)} with a number.")
-                cuts[ast.unparse(feature)].add(float(ast.literal_eval(number)))
+                cut = float(ast.literal_eval(number))
+                cuts[name] |= {math.ceil(cut) - 0.5, math.floor(cut) + 0.5} if name in whole else {cut}
         if np.prod([2.0 * len(values) + 1 for values in cuts.values()]) > MAX_GRID:
             raise Unreadable("That rule has too many conditions.")
 
         def table() -> np.ndarray:
-            grid = np.meshgrid(*(_probes(sorted(cuts[name])) for name in names), indexing="ij")
+            grid = np.meshgrid(*(_probes(sorted(cuts[name]), name in whole) for name in names), indexing="ij")
             return _holds(rule, dict(zip(names, grid, strict=True)))
 
         full, kept = table(), {}
@@ -87,9 +92,10 @@ class Rule(Form):
         return [kept, table().astype(int).tolist()]
 
 
-def _probes(cuts: list[float]) -> list[float]:
-    """A value below the cuts, then each cut and a value just above it."""
-    return [-np.inf, *(value for cut in cuts for value in (cut, np.nextafter(cut, np.inf)))]
+def _probes(cuts: list[float], whole: bool) -> list[float]:
+    """A value below the cuts, then the nearest possible values on the two sides of each."""
+    sides = [(cut - 0.5, cut + 0.5) if whole else (cut, np.nextafter(cut, np.inf)) for cut in cuts]
+    return [-np.inf, *(value for pair in sides for value in pair)]
 
 
 def _holds(node: ast.expr, grid: dict[str, np.ndarray]) -> np.ndarray:

@@ -17,14 +17,39 @@ class ListOf(Form):
         return f"a list in square brackets; each item is {self.item.how()}"
 
     def read(self, answer: Any, given: Given) -> Any:
+        readings = [self.item.read(item, given) for item in self._items(answer)]
+        return readings if self.ordered else sorted(readings, key=_sort_key)
+
+    def value(self, answer: Any, given: Given) -> Any:
+        return [self.item.value(item, given) for item in self._items(answer)]
+
+    def _items(self, answer: Any) -> Any:
         if isinstance(answer, str):
             answer = answer.strip("[]() ").split(";" if ";" in answer else ",")
         if isinstance(answer, np.ndarray):
             answer = answer.tolist()
         if not (isinstance(answer, list | tuple) or (isinstance(answer, set) and not self.ordered)):
             raise Unreadable
-        readings = [self.item.read(item, given) for item in answer]
-        return readings if self.ordered else sorted(readings, key=_sort_key)
+        return answer
+
+    def credit(self, reading: Any, right: Any, mistaken: list[Any]) -> float:
+        """Item by item. Each item too many cancels a right one, so listing everything does not pay."""
+        if not right:
+            return float(not reading)
+        lookalikes = [each for each in mistaken if self.credit(each, right, []) == 1]
+        unused, earned = list(range(len(reading))), 0.0
+        for place, wanted in enumerate(right):
+            rivals = [each[place] for each in lookalikes]
+            for candidate in [each for each in unused if each == place or not self.ordered]:
+                if share := self.item.credit(reading[candidate], wanted, rivals):
+                    unused.remove(candidate)
+                    earned += share
+                    break
+        return max(0, earned - max(0, len(reading) - len(right))) / len(right)
+
+    def is_near(self, reading: Any, right: Any) -> bool:
+        all_near = len(reading) == len(right) and all(map(self.item.is_near, reading, right))
+        return all_near or self.credit(reading, right, []) >= 0.5
 
     def match(self, reading: Any, expected: Any) -> Match:
         if len(reading) != len(expected):
@@ -36,13 +61,6 @@ class ListOf(Form):
         if len(reading) != len(expected):
             return "The list does not have the right number of items."
         return ""
-
-    # Sealed under the first item, since the locks of all the items would multiply.
-    def lock(self, expected: Any) -> str:
-        return self.item.lock(expected[0]) if expected else ""
-
-    def locks_to_try(self, reading: Any) -> list[str]:
-        return self.item.locks_to_try(reading[0]) if reading else [""]
 
 
 def _sort_key(reading: Any) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.answers.form import Form, Given, Unreadable
-from course_lib.answers.numbers import read_number
+from course_lib.answers.spelling import SIGNS, read_number
 from course_lib.answers.words import read_label
 from course_lib.tree import Feature, read_test
 
@@ -38,6 +38,9 @@ class Threshold(Form):
             return None
         return int(np.sum(np.asarray(getattr(given, self.on)) <= read_number(answer)[0]))
 
+    def value(self, answer: Any, given: Given) -> Any:
+        return read_number(answer)[0]
+
 
 @dataclass(frozen=True)
 class BestSplit(Form):
@@ -51,10 +54,12 @@ class BestSplit(Form):
     def read(self, answer: Any, given: Given) -> Any:
         if answer is None:
             return None
+        feature, threshold = self.value(answer, given)
+        return [feature, int(np.sum(columns_of(getattr(given, self.on))[feature] <= threshold))]
+
+    def value(self, answer: Any, given: Given) -> Any:
         try:
-            name, threshold = read_test(answer) if isinstance(answer, str) else answer
+            name, threshold = read_test(answer.translate(SIGNS)) if isinstance(answer, str) else answer
         except (TypeError, ValueError):
             raise Unreadable from None
-        columns = columns_of(getattr(given, self.on))
-        feature = find_feature(name, columns)
-        return [feature, int(np.sum(columns[feature] <= read_number(threshold)[0]))]
+        return find_feature(name, columns_of(getattr(given, self.on))), read_number(threshold)[0]

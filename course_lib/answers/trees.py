@@ -1,6 +1,5 @@
 """Trees, judged by what they predict."""
 
-import json
 from dataclasses import dataclass
 from typing import Any
 
@@ -48,9 +47,6 @@ class TreeOn(Form):
         if _agree(reading, expected):
             return "Your tree predicts the right thing for every row, but fewer leaves can do that."
         return ""
-
-    def lock(self, expected: Any) -> str:
-        return json.dumps([f"{p:.4g}" if isinstance(p, float) else p for p in expected["predictions"]])
 
 
 def _prediction(leaf: Leaf) -> str | float:

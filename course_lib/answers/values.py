@@ -40,14 +40,20 @@ class Value(Form):
         raise Unreadable
 
     def match(self, reading: Any, expected: Any) -> Match:
-        return Match.SAME if self._close(reading, expected) else Match.DIFFERENT
+        noise = self.tolerance / 1000 * max(1.0, _largest(expected))  # what rounding may leave where 0 is right
+        return Match.SAME if self._close(reading, expected, noise) else Match.DIFFERENT
 
-    def _close(self, a: Any, b: Any) -> bool:
+    def _close(self, a: Any, b: Any, noise: float) -> bool:
         if isinstance(a, float) and isinstance(b, float):
-            both_nan = math.isnan(a) and math.isnan(b)
-            return both_nan or math.isclose(a, b, rel_tol=self.tolerance, abs_tol=self.tolerance / 1000)
+            return math.isclose(a, b, rel_tol=self.tolerance, abs_tol=noise) or (math.isnan(a) and math.isnan(b))
         if isinstance(a, list) and isinstance(b, list):
-            return len(a) == len(b) and all(map(self._close, a, b))
+            return len(a) == len(b) and all(self._close(x, y, noise) for x, y in zip(a, b, strict=True))
         if isinstance(a, dict) and isinstance(b, dict):
-            return a.keys() == b.keys() and all(self._close(a[key], b[key]) for key in a)
+            return a.keys() == b.keys() and all(self._close(a[key], b[key], noise) for key in a)
         return a == b
+
+
+def _largest(reading: Any) -> float:
+    """In a list of numbers. It is scaled down, so that only huge ones widen what passes for zero."""
+    numbers = [each for each in reading if isinstance(each, float)] if isinstance(reading, list) else []
+    return max((abs(each) / 1e4 for each in numbers if math.isfinite(each)), default=0.0)

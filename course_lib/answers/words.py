@@ -9,7 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.answers.form import Form, Given, Unreadable
+from course_lib.answers.form import Form, Given, Match, Unreadable
+
+QUOTES = "'\"‘’“”"
+SMALL_WORDS = ("a", "an", "the", "it", "they", "is", "are", "option")
 
 
 def read_label(answer: Any) -> str:
@@ -24,13 +27,19 @@ def read_label(answer: Any) -> str:
 
 @dataclass(frozen=True)
 class Label(Form):
-    """A class or a name. Case and outer spaces do not matter."""
+    """A class or a name, whatever its case. `synonyms` maps other wordings to labels."""
+
+    synonyms: dict[str, str] = field(default_factory=dict)
 
     def how(self) -> str:
         return "a name, in quotes"
 
     def read(self, answer: Any, given: Given) -> Any:
-        return read_label(answer)
+        meanings = {_gist(wording): label for wording, label in self.synonyms.items()}
+        return read_label(meanings.get(_gist(answer), answer))
+
+    def match(self, reading: Any, expected: Any) -> Match:
+        return Match.SAME if _bare(reading).strip(QUOTES) == _bare(expected).strip(QUOTES) else Match.DIFFERENT
 
 
 @dataclass(frozen=True)
@@ -57,14 +66,21 @@ class Choice(Form):
         if self._lettered():
             for letter, option in zip(ascii_lowercase, self.options, strict=False):
                 wordings |= {letter: option, f"({letter}) {option}": option}
-        meanings = {_bare(wording): _bare(option) for wording, option in wordings.items()}
-        if _bare(answer) not in meanings:
-            raise Unreadable("That is not one of the options.")
-        return meanings[_bare(answer)]
+        for tidied in (_bare, _gist):
+            meant = {_bare(option) for wording, option in wordings.items() if tidied(wording) == tidied(answer)}
+            if len(meant) == 1:
+                return meant.pop()
+        raise Unreadable("That is not one of the options.")
 
 
 def _bare(answer: Any) -> str:
     return re.sub(r"^(the|an?) |[()`]|\.$", "", read_label(answer))
+
+
+def _gist(answer: Any) -> str:
+    """Without punctuation, or the small words that carry no meaning."""
+    words = re.sub(rf"[{QUOTES},;:!*$]|\.(?!\d)|(?<=[a-z])[-–_](?=[a-z])", " ", _bare(answer)).split()
+    return " ".join([word for word in words if word not in SMALL_WORDS] or words[-1:])
 
 
 @dataclass(frozen=True)
@@ -73,7 +89,7 @@ class YesNo(Form):
         return '"yes" or "no"'
 
     def read(self, answer: Any, given: Given) -> Any:
-        word = _bare(answer)
+        word = _gist(answer)
         if word not in ("yes", "y", "true", "no", "n", "false"):
             raise Unreadable
         return word in ("yes", "y", "true")

@@ -1,14 +1,19 @@
 """An exercise as plain data: the format between a declaration and everything that uses it.
 
-The grader holds whole sheets. A student's key holds sheets with the answers sealed or left out.
+The grader holds whole sheets. A student's key holds sheets with what is secret left out.
 """
+
+from __future__ import annotations
 
 import hashlib
 import unicodedata
-from typing import Any, NotRequired, TypedDict
+from typing import TYPE_CHECKING, Any, TypedDict
 
 from course_lib.answers.form import Given
 from course_lib.plain import decode
+
+if TYPE_CHECKING:
+    from typing import NotRequired  # which Python 3.10 lacks
 
 Known = list[tuple[Any, str | None]]  # readings, each with the name of its mistake, or None if it is right
 
@@ -19,13 +24,30 @@ class PartSheet(TypedDict):
     note: str  # the comment beside the blank
     step: str  # what to check after a wrong answer
     mistakes: dict[str, str]  # name -> what to tell the student
+    keeps_arguments: NotRequired[bool]  # a function must not change what it is given
+
+
+class FormulaSheet(TypedDict):
+    """How a part follows from earlier ones."""
+
+    formula: str
+    parts: dict[str, str]  # by the name in the formula
+    data: Any
+
+
+class FigureSheet(TypedDict):
+    module: str  # in course_lib.figures
+    name: str
+    arguments: Any
 
 
 class VariantSheet(TypedDict):
     given: Any
     question: str
+    figures: NotRequired[list[FigureSheet]]
     solution: NotRequired[str]
-    known: NotRequired[dict[str, Known]]  # by part
+    known: NotRequired[dict[str, Known]]  # by part; without it, there is no key
+    follows: NotRequired[dict[str, FormulaSheet]]  # by part
     mistaken_code: NotRequired[dict[str, dict[str, str]]]  # by part and mistake, for simulated students
 
 
@@ -43,6 +65,15 @@ class FunctionSheet(TypedDict):
     hidden: list[CaseSheet]
 
 
+class Revision(TypedDict):
+    """Where to go back to after a wrong answer."""
+
+    topic: str
+    lesson: str
+    section: int
+    practice: str  # an exercise of that lesson
+
+
 class Sheet(TypedDict):
     id: str
     title: str
@@ -51,7 +82,7 @@ class Sheet(TypedDict):
     parts: list[PartSheet]
     variants: list[VariantSheet]
     function: NotRequired[FunctionSheet]
-    sealed: NotRequired[dict[str, list[str]]]
+    revise: NotRequired[Revision]
 
 
 class Key(TypedDict):
@@ -61,9 +92,16 @@ class Key(TypedDict):
     exam: bool
     for_class: bool  # false in a master, and in a copy for studying alone
     sheets: dict[str, Sheet]
+    rehearsals: dict[str, Sheet]  # the same exercises on numbers that nobody is graded on
     points: dict[str, float]  # by exercise
     other_test_points: float
     written_points: float
+
+
+def has_answers(sheet: Sheet) -> bool:
+    if "function" in sheet:
+        return all(case["known"] for case in sheet["function"]["examples"])
+    return "known" in sheet["variants"][0]
 
 
 def tidy_name(name: object) -> str:

@@ -1,11 +1,13 @@
-"""Judging one value against the right answers and the named mistakes."""
+"""Judging an exercise's values against the right answers and the named mistakes."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from course_lib.answers.descriptions import build_form
 from course_lib.answers.form import Form, Given, Match, Unreadable, quoted
-from course_lib.checking.sheet import Known, PartSheet
+from course_lib.checking.follow_through import Attempt, followed
+from course_lib.checking.sheet import Known, PartSheet, Sheet, given_from
 from course_lib.checking.verdict import MAX_DIAGNOSES, RIGHT, Outcome, Verdict, diagnosis
 
 
@@ -20,34 +22,55 @@ def read_answer(form: Form, answer: Any, given: Given) -> Any:
         raise Unreadable from None  # no form can foresee every shape of plain data
 
 
-def judge_value(part: PartSheet, answer: Any, given: Given, look_up: Callable[[Any], Known] | None) -> Verdict:
-    """`look_up` gives the known values that a reading might match. Without it, any readable answer passes."""
-    form = build_form(part["form"])
-    if is_blank(answer):
-        return Verdict(Outcome.NOT_ATTEMPTED)
-    try:
-        reading = read_answer(form, answer, given)
-    except Unreadable as problem:
-        advice = f"You gave {quoted(answer)}. {problem} Write {form.how()}."
-        return Verdict(Outcome.UNREADABLE, " ".join(advice.split()))
-    if look_up is None:
-        return RIGHT
+def judge_values(sheet: Sheet, variant_number: int, answers: Sequence[Any]) -> list[Verdict]:
+    """A verdict for each part. Where the sheet has no answers, whatever is readable is only recorded."""
+    variant = sheet["variants"][variant_number]
+    given = given_from(variant["given"])
+    verdicts, earlier = [], dict[str, Attempt]()
+    for part, answer in zip(sheet["parts"], answers, strict=True):
+        name, form = part["name"], build_form(part["form"])
+        if is_blank(answer):
+            verdicts.append(Verdict(Outcome.NOT_ATTEMPTED))
+            continue
+        try:
+            reading = read_answer(form, answer, given)
+        except Unreadable as problem:
+            advice = f"You gave {quoted(answer)}. {problem} Write {form.how()}."
+            verdicts.append(Verdict(Outcome.UNREADABLE, " ".join(advice.split())))
+            continue
+        if "known" not in variant:
+            verdicts.append(Verdict(Outcome.RECORDED, f"You gave {quoted(answer)}."))
+            continue
+        known = variant["known"][name]
+        verdict = _judge(part, form, answer, reading, known)
+        if verdict.mistakes and sheet["drawn"]:
+            verdict = replace(verdict, credit=0.0)  # a wrong method can get some of a list's items right
+        elif 0 < verdict.credit < 1:
+            verdict = replace(verdict, message=f"{verdict.message} Its right items earn {verdict.credit:.0%}.")
+        attempt = earlier[name] = Attempt(form, answer, reading, known, verdict)
+        if verdict.credit < 1 and (formula := variant.get("follows", {}).get(name)):
+            attempt.verdict = followed(attempt, formula, earlier, given)
+        verdicts.append(attempt.verdict)
+    return verdicts
 
-    known = look_up(reading)
+
+def _judge(part: PartSheet, form: Form, answer: Any, reading: Any, known: Known) -> Verdict:
     rights = [expected for expected, mistake in known if mistake is None]
-    to_right = {form.match(reading, expected) for expected in rights}
-    to_mistakes = {mistake: form.match(reading, expected) for expected, mistake in known if mistake}
-    near = [mistake for mistake, match in to_mistakes.items() if match is not Match.DIFFERENT]
-    if Match.SAME in to_right or (Match.ROUNDED in to_right and not near):
+    mistaken = {mistake: expected for expected, mistake in known if mistake}
+    credit = max(form.credit(reading, right, list(mistaken.values())) for right in rights)
+    if credit == 1:
         return RIGHT
 
-    likely = [m for m in near if to_mistakes[m] is Match.SAME] or [m for m in near if to_mistakes[m] is Match.ROUNDED]
-    if Match.ROUNDED in to_right or (Match.ROUGH in to_right and not likely):
-        advice = "is too rough to tell. Give a fraction, or round to four significant digits."
-        return Verdict(Outcome.NEEDS_DIGITS, f"{quoted(answer)} {advice}")
+    to_right = {form.match(reading, right) for right in rights}
+    matches = {mistake: form.match(reading, expected) for mistake, expected in mistaken.items()}
+    same = [mistake for mistake, match in matches.items() if match is Match.SAME]
+    likely = same or [mistake for mistake, match in matches.items() if match is Match.ROUNDED]
+    if (Match.ROUNDED in to_right and not same) or (Match.ROUGH in to_right and not likely):
+        advice = "is too rough to tell. Give a fraction, or more digits."
+        return Verdict(Outcome.NEEDS_DIGITS, f"{quoted(answer)} {advice}", credit=credit)
 
     likely = sorted(likely, key=list(part["mistakes"]).index)[:MAX_DIAGNOSES]
     messages = [part["mistakes"][mistake] for mistake in likely]
-    remarks = [remark for expected in rights if (remark := form.remark(reading, expected))]
+    remarks = [remark for right in rights if (remark := form.remark(reading, right))]
     message = f"You gave {quoted(answer)}. {diagnosis(messages or remarks[:1], part['step'])}"
-    return Verdict(Outcome.WRONG, message, tuple(likely))
+    return Verdict(Outcome.WRONG, message, tuple(likely), credit)

@@ -1,27 +1,32 @@
-"""The five ways in which a check can end."""
+"""The ways in which a check can end."""
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum
 
 MAX_DIAGNOSES = 2
 
 
-class Outcome(StrEnum):
+class Outcome(Enum):
     # In the order in which they deserve attention.
     WRONG = "wrong"
     UNREADABLE = "unreadable"
     NEEDS_DIGITS = "needs more digits"
     NOT_ATTEMPTED = "not attempted"
+    FOLLOWS = "follows through"  # right, given an earlier part that is wrong
+    RECORDED = "recorded"  # readable, where there is no key
     RIGHT = "right"
 
 
 HEADINGS = {
     Outcome.RIGHT: "✓ Right",
+    Outcome.RECORDED: "• Readable and recorded",
+    Outcome.FOLLOWS: "↳ Follows from your earlier answer",
     Outcome.WRONG: "✗ Wrong",
     Outcome.NEEDS_DIGITS: "≈ Needs more digits",
     Outcome.UNREADABLE: "? Unreadable",
     Outcome.NOT_ATTEMPTED: "○ Not attempted",
 }
+PASSING = (Outcome.RIGHT, Outcome.RECORDED)
 
 
 @dataclass(frozen=True)

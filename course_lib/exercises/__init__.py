@@ -25,6 +25,8 @@ FOR_STUDENTS = (
     "lesson.py",
     "plain.py",
     "practice.py",
+    "problems.py",
+    "python_version.py",
     "toolkit.py",
     "tree.py",
     "answers/*.py",

@@ -10,6 +10,11 @@ from matplotlib.figure import Figure
 from course_lib.display import being_graded
 from course_lib.figures.canvas import render, summary
 
+# Sliders live in the kernel, and do not outlast it. The style hides JupyterLab's "model not found" in their place.
+HOW_TO_WAKE = "If the sliders are missing or do nothing, run the set-up cell at the top, and then this cell again."
+NOTE = f"""<small class="tree-course-explorer">{HOW_TO_WAKE}</small>
+<style>.jp-OutputArea:has(.tree-course-explorer) .jp-OutputArea-output.jupyter-widgets {{display: none}}</style>"""
+
 
 @dataclass(frozen=True)
 class Slider:
@@ -47,6 +52,7 @@ class Explorer:
             print("Install ipywidgets to move this picture.")
         picture = self.picture()
         handle.display(picture["data"], metadata=picture["metadata"], raw=True)
+        display({"text/html": NOTE, "text/plain": HOW_TO_WAKE}, raw=True)
 
     def _controls(self, redraw: Callable[[dict[str, Any]], None]) -> Any:
         import ipywidgets

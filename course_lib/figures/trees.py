@@ -88,7 +88,7 @@ def plot_boxes(
 ) -> None:
     """Draw each leaf's box. `ranges` gives the feature across and the feature up, each with its limits."""
     colours = class_colours(tree, classes)
-    for box, leaf in boxes(tree):
+    for box, leaf in boxes(tree, list(ranges)):
         (left, right), (bottom, top) = (
             (max(low, box.get(name, (low, high))[0]), min(high, box.get(name, (low, high))[1]))
             for name, (low, high) in ranges.items()

@@ -6,7 +6,9 @@ from random import Random
 from typing import Any, TypeVar
 
 from course_lib.answers import Count, Form, Number, Value
+from course_lib.checking.sheet import FigureSheet, FormulaSheet, Revision
 from course_lib.exercises.authoring.declaration import Case, Mistake
+from course_lib.plain import encode
 
 Mistakes = list[tuple[str, Any, str]]  # for each: its name, the value that it gives, and what to tell the student
 Bug = TypeVar("Bug", bound=Callable[..., Any])
@@ -22,6 +24,13 @@ class Answer:
     step: str
     note: str
     wrong: dict[str, tuple[Any, str]] = field(default_factory=dict)
+    formula: FormulaSheet | None = None
+
+    def follows(self, formula: str, /, **names: Any) -> None:
+        """How it is worked out from earlier answers. Each of `names` is an earlier `Answer`, or plain data."""
+        parts = {name: value.name for name, value in names.items() if isinstance(value, Answer)}
+        data = {name: value for name, value in names.items() if name not in parts}
+        self.formula = FormulaSheet(formula=formula, parts=parts, data=encode(data))
 
     def mistake(self, name: str, value: Any, message: str) -> None:
         """Declare the likeliest first, and on all data: where it cannot arise, its value is None."""
@@ -69,9 +78,22 @@ class Ask:
         self.hint_texts: list[str] = []
         self.answers: dict[str, Answer] = {}
         self.to_write: Function | None = None
+        self.figures: list[FigureSheet] = []
+        self.revision: Revision | None = None
 
     def question(self, *paragraphs: str) -> None:
         self.question_text = _joined([self.question_text, *paragraphs])
+
+    def figure(self, figure: Callable[..., Any], /, **arguments: Any) -> None:
+        """Shown below the question. `figure` is a function under `@figure`, and its arguments are plain data."""
+        package, _, module = figure.__module__.partition("@")[0].rpartition(".")
+        if package != "course_lib.figures":
+            raise ValueError(f"students need the file of {figure.__name__}, so put it in course_lib/figures/")
+        self.figures.append(FigureSheet(module=module, name=figure.__name__, arguments=encode(arguments)))
+
+    def revise(self, topic: str, lesson: str, section: int, practice: str) -> None:
+        """Where a wrong answer sends the student: a lesson's numbered section, and one of its exercises."""
+        self.revision = Revision(topic=topic, lesson=lesson, section=section, practice=practice)
 
     def solution(self, *paragraphs: str) -> None:
         """Each call adds paragraphs to the worked solution."""
@@ -85,8 +107,8 @@ class Ask:
         self.answers[name] = Answer(name, form, value, step, note)
         return self.answers[name]
 
-    def number(self, name: str, value: Any, step: str, note: str = "") -> Answer:
-        return self.answer(name, Number(), value, step, note)
+    def number(self, name: str, value: Any, step: str, note: str = "", tolerance: float | None = None) -> Answer:
+        return self.answer(name, Number(tolerance), value, step, note)
 
     def count(self, name: str, value: Any, step: str, note: str = "") -> Answer:
         return self.answer(name, Count(), value, step, note)

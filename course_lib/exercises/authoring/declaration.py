@@ -9,6 +9,7 @@ from random import Random
 from typing import Any, TypeGuard
 
 from course_lib.answers import Form, Given, Value
+from course_lib.checking.sheet import FigureSheet, FormulaSheet, Revision
 
 Text = str | Callable[[Given], str]  # Markdown, or a function that writes it from the data
 
@@ -43,6 +44,7 @@ class Part:
     step: str
     mistakes: Sequence[Mistake] = ()
     note: str = ""  # the comment beside the blank; by default, how to write the form
+    follows: Callable[[Given], FormulaSheet | None] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,6 +61,8 @@ class Exercise:
     draw: Callable[[Random], dict[str, Any] | None] | None = None  # None from it means "draw again"
     topic: str = ""
     minutes: int = 3
+    figures: Callable[[Given], list[FigureSheet]] | None = None
+    revise: Revision | None = None
 
 
 class Case:

@@ -1,6 +1,5 @@
 """The key on which a master runs, made on the spot from the declarations and a public seed."""
 
-import os
 from pathlib import Path
 
 from course_lib.additions import course_around
@@ -8,7 +7,7 @@ from course_lib.checking.sheet import Key, Sheet
 from course_lib.exercises import CORE_LESSONS, PRACTICE
 from course_lib.exercises.authoring.bank import Bank
 from course_lib.exercises.authoring.declaration import Declaration, is_drawn
-from course_lib.exercises.authoring.keys import student_sheet
+from course_lib.exercises.authoring.keys import study_sheet
 from course_lib.exercises.authoring.sheets import build_sheet
 from course_lib.exercises.authoring.variants import draw_variants
 
@@ -27,13 +26,12 @@ def preview_key(assignment: str) -> Key | None:
         sheets = {f"{shown}/{exercise.id}": _sheet(exercise) for exercise in filter(is_drawn, exercises)}
     else:
         sheets = {exercise.id: _sheet(exercise) for exercise in exercises}
-    return Key(stamp=SEED, exam=False, for_class=False, sheets=sheets, points={}, other_test_points=0, written_points=0)
+    return Key(
+        stamp=SEED, exam=False, for_class=False, sheets=sheets, rehearsals={}, points={}, other_test_points=0,
+        written_points=0,
+    )  # fmt: skip
 
 
 def _sheet(exercise: Declaration) -> Sheet:
     drawn = draw_variants(exercise, SEED, VARIANTS) if is_drawn(exercise) else None
-    whole = build_sheet(exercise, SEED, drawn)
-    sheet = student_sheet(whole, SEED, with_solutions=True)
-    if "function" in whole and os.environ.get("TREE_COURSE_STRICT"):  # model answers face the hidden inputs too
-        sheet["function"]["examples"] = whole["function"]["examples"] + whole["function"]["hidden"]
-    return sheet
+    return study_sheet(build_sheet(exercise, SEED, drawn))

@@ -8,43 +8,58 @@ from random import Random
 from typing import Any
 
 from course_lib.answers.descriptions import describe_form
-from course_lib.answers.form import Given, Unreadable
+from course_lib.answers.form import Given, Match, Unreadable
 from course_lib.checking.calls import call
+from course_lib.checking.follow_through import work_out
 from course_lib.checking.functions import raised
-from course_lib.checking.sheet import CaseSheet, Known, PartSheet, Sheet, VariantSheet, given_from
+from course_lib.checking.sheet import CaseSheet, FormulaSheet, Known, PartSheet, Sheet, VariantSheet, given_from
 from course_lib.checking.values import read_answer
-from course_lib.exercises.authoring.declaration import Case, Declaration, Exercise, FunctionExercise, blamed_on, written
+from course_lib.exercises.authoring.declaration import (
+    Case,
+    Declaration,
+    Exercise,
+    FunctionExercise,
+    Part,
+    blamed_on,
+    written,
+)
 from course_lib.exercises.authoring.variants import all_right, mistaken_values
 from course_lib.plain import as_code, decode, encode
 
 
-def build_sheet(exercise: Declaration, seed: str, drawn: list[Any] | None = None) -> Sheet:
-    """`drawn` is the data of each variant, for an exercise that has them. `seed` draws hidden inputs."""
+def build_sheet(
+    exercise: Declaration, seed: str, drawn: list[Any] | None = None, tolerance: float | None = None
+) -> Sheet:
+    """`drawn` is the data of each variant, for an exercise that has them. `seed` draws hidden inputs.
+
+    `tolerance` is the course's, for the numbers that do not set their own.
+    """
     with blamed_on(exercise):
-        return (
-            _function_sheet(exercise, seed) if isinstance(exercise, FunctionExercise) else _value_sheet(exercise, drawn)
-        )
+        if isinstance(exercise, FunctionExercise):
+            return _function_sheet(exercise, seed)
+        return _value_sheet(exercise, drawn, tolerance)
 
 
-def _value_sheet(exercise: Exercise, drawn: list[Any] | None) -> Sheet:
-    parts = [
-        PartSheet(
-            name=part.name,
-            form=describe_form(part.form),
-            note=part.note or part.form.how(),
-            step=part.step,
-            mistakes={mistake.name: mistake.message for mistake in part.mistakes},
-        )
-        for part in exercise.parts
-    ]
+def _value_sheet(exercise: Exercise, drawn: list[Any] | None, tolerance: float | None) -> Sheet:
     variants = []
     for data in drawn or [encode(exercise.data)]:
         with blamed_on(exercise, given := given_from(data)):
             variants.append(_variant(exercise, data, given))
-    return Sheet(
+    parts = [_part_sheet(part, tolerance) for part in exercise.parts]
+    sheet = Sheet(
         id=exercise.id, title=exercise.title, hints=list(exercise.hints), drawn=bool(drawn), parts=parts,
         variants=variants,
     )  # fmt: skip
+    return sheet | {"revise": exercise.revise} if exercise.revise else sheet
+
+
+def _part_sheet(part: Part, tolerance: float | None) -> PartSheet:
+    form, note = describe_form(part.form), part.note or part.form.how()
+    if (number := form.get("item", form))["form"] == "number":
+        number["tolerance"] = tolerance if number["tolerance"] is None else number["tolerance"]
+        note += "" if number["tolerance"] is None else f" (to within {100 * number['tolerance']:g}%)"
+    mistakes = {mistake.name: mistake.message for mistake in part.mistakes}
+    return PartSheet(name=part.name, form=form, note=note, step=part.step, mistakes=mistakes)
 
 
 def _variant(exercise: Exercise, data: Any, given: Given) -> VariantSheet:
@@ -61,8 +76,49 @@ def _variant(exercise: Exercise, data: Any, given: Given) -> VariantSheet:
     for menu, names in menus.items():
         if menu:
             question += f"\n\nOptions for {', '.join(names)}:\n\n{menu}" if len(exercise.parts) > 1 else f"\n\n{menu}"
-    solution = written(exercise.solution, given)
-    return VariantSheet(given=data, question=question, solution=solution, known=known, mistaken_code=mistaken_code)
+    solution = written(exercise.solution, given) + ("" if exercise.draw else _coincidences(exercise, known))
+    variant = VariantSheet(given=data, question=question, solution=solution, known=known, mistaken_code=mistaken_code)
+    if formulas := _formulas(exercise, given, known):
+        variant["follows"] = formulas
+    if exercise.figures:
+        variant["figures"] = exercise.figures(given)
+    return variant
+
+
+def _formulas(exercise: Exercise, given: Given, known: dict[str, Known]) -> dict[str, FormulaSheet]:
+    """Each is tried on the right values of the parts before it."""
+    formulas, values = {}, dict[str, Any]()
+    for part in exercise.parts:
+        if part.follows and (formula := part.follows(given)):
+            if not formula["parts"] or not values.keys() >= set(formula["parts"].values()):
+                raise ValueError(f"{part.name} must follow from answers that are asked for before it")
+            result = work_out(formula, values)
+            reading, rights = part.form.expect(result, given), [each for each, name in known[part.name] if not name]
+            if not any(part.form.match(reading, right) is Match.SAME for right in rights):
+                raise ValueError(f"from the right values, the formula that {part.name} follows gives {result}")
+            formulas[part.name] = formula
+        values[part.name] = part.form.value(all_right(part.answer(given))[0], given)
+    return formulas
+
+
+def _coincidences(exercise: Exercise, known: dict[str, Known]) -> str:
+    """Tidy numbers can forgive a wrong method, and whoever used one should be told."""
+    lucky: dict[str, list[str]] = {}
+    for part in exercise.parts:
+        rights = [reading for reading, name in known[part.name] if not name]
+        names = [
+            name for reading, name in known[part.name] if any(part.form.credit(reading, r, []) == 1 for r in rights)
+        ]
+        for mistake in part.mistakes:
+            if mistake.name in names:
+                lucky.setdefault(mistake.message, []).append(f"`{part.name}`")
+    if not lucky:
+        return ""
+    lines = "\n".join(f"- For {' and '.join(names)}: “{message}”" for message, names in lucky.items())
+    return (
+        "\n\n**Right by coincidence?** On these numbers a wrong method can reach the right value, so the check "
+        f"cannot see it. On other numbers it would be told:\n\n{lines}"
+    )
 
 
 def _function_sheet(exercise: FunctionExercise, seed: str) -> Sheet:
@@ -72,6 +128,7 @@ def _function_sheet(exercise: FunctionExercise, seed: str) -> Sheet:
         note=exercise.returns.how(),
         step=exercise.step,
         mistakes={mistake.name: mistake.message for mistake in exercise.mistakes},
+        keeps_arguments=True,
     )
     bugs = {
         mistake.name: code_binding(exercise.name, mistake.gives)

@@ -6,7 +6,7 @@ from collections.abc import Container
 from random import Random
 from typing import Any
 
-from course_lib.answers.form import Form, Given, Match
+from course_lib.answers.form import Form, Given
 from course_lib.answers.numbers import Count, Number
 from course_lib.checking.sheet import given_from
 from course_lib.exercises.authoring.declaration import AnyOf, DeclarationError, Exercise, Part, blamed_on
@@ -14,6 +14,7 @@ from course_lib.plain import decode, encode
 
 GRADED_VARIANTS = 60
 PRACTICE_VARIANTS = 40
+REHEARSAL_VARIANTS = 20
 TRIES_FOR_EACH = 300
 
 
@@ -32,8 +33,9 @@ def mistaken_values(part: Part, given: Given) -> dict[str, Any]:
 
 def _too_close(form: Form, wrong: Any, right: Any) -> bool:
     if isinstance(form, Number) and not isinstance(form, Count):
-        return abs(wrong[0] - right[0]) <= 0.005 * abs(right[0]) + 1e-9  # three digits must tell them apart
-    return form.match(wrong, right) is Match.SAME
+        apart = max(0.005, 2 * (form.tolerance or 0))  # three digits must tell them apart
+        return abs(wrong[0] - right[0]) <= apart * abs(right[0]) + 1e-9
+    return form.credit(wrong, right, []) == 1
 
 
 def collisions(exercise: Exercise, given: Given) -> list[str]:

@@ -9,7 +9,7 @@ from random import Random
 from typing import Any, TypeVar
 
 from course_lib.answers import Given
-from course_lib.checking.sheet import given_from
+from course_lib.checking.sheet import FormulaSheet, given_from
 from course_lib.exercises.authoring.ask import Answer, Ask
 from course_lib.exercises.authoring.declaration import (
     Case,
@@ -77,6 +77,9 @@ class Worked:
         sample = self._sample = self._run(self._sample_data())
         about = {"id": self.id, "title": self.title, "hints": sample.hint_texts}
         declared = self._function(sample, about) if sample.to_write else self._question(sample, about)
+        if isinstance(declared, Exercise):
+            figures = (lambda given: self._on(given).figures) if sample.figures else None
+            declared = replace(declared, figures=figures, revise=sample.revision)
         return replace(declared, topic=Path(self.work.__code__.co_filename).stem, minutes=self.minutes)
 
     def _function(self, sample: Ask, about: dict[str, Any]) -> FunctionExercise:
@@ -115,8 +118,11 @@ class Worked:
         def answer(given: Given) -> Any:
             return self._on(given).answers[sample.name].value
 
+        def formula(given: Given) -> FormulaSheet | None:
+            return self._on(given).answers[sample.name].formula
+
         mistakes = [mistake(name, message) for name, (_, message) in sample.wrong.items()]
-        return Part(sample.name, sample.form, answer, sample.step, mistakes, sample.note)
+        return Part(sample.name, sample.form, answer, sample.step, mistakes, sample.note, formula)
 
     def _on(self, given: Given) -> Ask:
         """The function runs once for a set of data, however many of its values are wanted."""

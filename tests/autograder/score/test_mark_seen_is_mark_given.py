@@ -119,7 +119,10 @@ def test_what_was_shown_right_and_earns_less_is_listed_with_its_cause(room, home
     assert (scores["check1"], scores["first_q"]) == (room.points()["check1"] / 2, room.points()["first_q"] / 2)
     assert scores["write_node_impurity"] is None, "hidden inputs cannot be tried, so a person decides"
     for text in (output, room.report()):
-        assert "check1 was shown right, but is graded lower: check1_q was 12.6" in text and "it is 13.6" in text
+        assert (
+            "check1 was shown right or recorded, but is graded lower: check1_q was 12.6" in text
+            and "it is 13.6" in text
+        )
         assert "write_node_impurity is left for a person to mark" in text and "check3 was" not in text
     room("feedback")
     assert "Your notebook showed this as right" in room.feedback("ada")

@@ -12,11 +12,10 @@ from hypothesis import strategies as st
 from course_lib import Leaf, Split
 from course_lib.answers import BestSplit, Choice, Count, Label, ListOf, Number, Rule, Threshold, TreeOn, YesNo
 from course_lib.checking.self_check import self_check
-from course_lib.checking.sheet import given_from
-from course_lib.checking.values import judge_value
+from course_lib.checking.values import judge_values
 from course_lib.checking.verdict import Outcome
 from course_lib.exercises.authoring import Exercise, Mistake, Part
-from course_lib.exercises.authoring.keys import student_sheet
+from course_lib.exercises.authoring.keys import checked_sheet
 from course_lib.exercises.authoring.sheets import build_sheet
 from course_lib.plain import decode, encode
 
@@ -32,10 +31,8 @@ def judge(form, right, answer, *mistaken):
     data = {"x": [1, 2, 3, 4], "X": {"x": [1, 2, 3, 4]}}
     sheet = build_sheet(Exercise(id="e", title="", question="", parts=[part], hints=[], solution="", data=data), "s")
     sheet = json.loads(json.dumps(sheet))
-    (checked,) = self_check(student_sheet(sheet, "s"), 0, [answer])
-    (variant,) = sheet["variants"]
-    plain = decode(json.loads(json.dumps(encode(answer))))
-    graded = judge_value(sheet["parts"][0], plain, given_from(variant["given"]), lambda _: variant["known"]["a"])
+    (checked,) = self_check(checked_sheet(sheet), 0, [answer])
+    (graded,) = judge_values(sheet, 0, [decode(json.loads(json.dumps(encode(answer))))])
     assert checked.outcome is graded.outcome, "self-check and grading disagree"
     return checked
 
@@ -48,8 +45,9 @@ def judge(form, right, answer, *mistaken):
             [38 / 3, Fraction(38, 3), "38/3", " 38 / 3 ", "12,67", 12.67, 12.7, Decimal("12.667"), np.float32(12.67)],
         ),
         (RIGHT, [np.array([12.67]), np.array(38 / 3), np.float32(38 / 3), 12.666666666666668]),
-        (WRONG, [12.7733, 12.8, 12.68, 12, 0, -38 / 3]),
-        (DIGITS, [13, 12.66]),
+        (RIGHT, [12.66, 12.68, 12.64, "１２．６７", "12.666 7"]),
+        (WRONG, [12.7733, 12.8, 12.71, 12.62, 12, 0, -38 / 3]),
+        (DIGITS, [13, 12.6]),
         (UNREADABLE, [True, (12, 67), "__import__('os')", "12,667", float("nan"), "1/0", [1, 2], object(), 10**400]),
         (BLANK, [..., None, ""]),
     ],
@@ -70,11 +68,53 @@ def test_at_most_two_mistakes_are_named_and_the_answer_is_not():
     assert "Look again" in message and "12.6" not in message
 
 
-@given(st.fractions(-1000, 1000, max_denominator=999).filter(lambda value: abs(value) >= 1), st.integers(2, 9))
-def test_any_correct_rounding_is_right_and_its_neighbours_are_not(value, decimals):
+@given(st.fractions(-100, 100, max_denominator=999).filter(lambda value: abs(value) >= 1), st.integers(1, 9))
+def test_any_correct_rounding_is_right_and_a_tenth_beyond_it_is_not(value, decimals):
     rounded = round(Decimal(value.numerator) / value.denominator, decimals)
     assert judge(Number(), float(value), str(rounded)).outcome is RIGHT
-    assert judge(Number(), float(value), str(rounded + Decimal("0.02"))).outcome is WRONG
+    assert judge(Number(), float(value), float(value) + 0.11).outcome is WRONG
+
+
+@pytest.mark.parametrize(
+    ("form", "right", "good", "bad"),
+    [
+        (Number(), 1.29546, [1.3, 1.296, 1.295, 1.291], [1.301, 1.29]),
+        (Number(), 97330.749, [97331, 97330, "97 331", "97\u2009330.7", "97'330.749", "97,330.75"], [97300, 97341]),
+        (Number(), 1205, [1205.4], [1206, 1204]),
+        (Number(), -2.5, ["–2.5", "－2.5", "− 2,5", "—5/2"], [2.5]),
+        (Number(), 200_000, [(200, 0), "200,000", "200\u202f000", "200\xa0000"], [200, (20, 0), (2, 0, 0)]),
+        (Number(tolerance=0.05), 10, [9.5, 10.5], [9.49, 10.51]),
+        (Number(tolerance=0), 1 / 3, [1 / 3, "1/3"], [0.33333]),
+    ],
+)
+def test_one_interval_is_accepted_however_the_number_is_typed(form, right, good, bad):
+    assert [judge(form, right, answer).credit for answer in good] == [1] * len(good)
+    assert [judge(form, right, answer).credit for answer in bad] == [0] * len(bad)
+
+
+def test_the_interval_stops_half_way_to_a_mistake():
+    assert [judge(Number(tolerance=0.1), 10, answer, 10.4).credit for answer in (10.2, 10.3, 9.8, 9.7)] == [1, 0, 1, 0]
+
+
+@pytest.mark.parametrize("answer", [(12, 667), "12,667", (12, 67), "1,500"])
+def test_a_comma_in_doubt_is_asked_about(answer):
+    verdict = judge(Number(), 12.667, answer)
+    assert verdict.outcome is UNREADABLE and "`12500` with no comma, or `12.5` with a point" in verdict.message
+
+
+@pytest.mark.parametrize(
+    ("ordered", "answer", "credit"),
+    [
+        (True, [1, 2, 3, 9], 0.75),
+        (True, [1, 2], 0.5),
+        (True, [4, 3, 2, 1], 0),
+        (False, [4, 3, 9, 1], 0.75),
+        (False, [1, 1, 1, 1], 0.25),
+        (False, list(range(8)), 0),
+    ],
+)
+def test_a_list_earns_credit_item_by_item(ordered, answer, credit):
+    assert judge(ListOf(Count(), ordered), [1, 2, 3, 4], answer).credit == credit
 
 
 @pytest.mark.parametrize(
@@ -83,6 +123,15 @@ def test_any_correct_rounding_is_right_and_its_neighbours_are_not(value, decimal
         (Count(), 3, [3.0, "3", np.int64(3)], [2.96, 3.04, 4]),
         (Label(), "Dog", [" dog ", np.str_("DOG")], ["Cat", 3]),
         (Choice(["root", "leaf"]), "root", ["a", "(a)", "The root."], ["b", "leaf"]),
+        (Choice(["It never falls", "It falls"]), "It never falls", ["never falls", "Option A", "a)"], ["falls"]),
+        (Label({"first": "x1"}), "x1", ["the first", "X1.", "'x1'"], ["second"]),
+        (
+            Rule(["cars"], whole=["cars"]),
+            "cars <= 1",
+            ["cars < 2", "cars <= 1.5", "not cars >= 2"],
+            ["cars < 1", "cars <= 2"],
+        ),
+        (Rule(["cars"]), "cars <= -1", ["cars ≤ –1"], ["cars < 0"]),
         (YesNo(), "no", [False, "No"], [True]),
         (ListOf(Number()), [1 / 3, 2], [(0.33, 2), np.array([1 / 3, 2])], [[2, 1 / 3], [1 / 3]]),
         (Threshold(), 2.5, [2, 2.999], [3, 1.999]),
