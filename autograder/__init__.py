@@ -1,3 +1,3 @@
 """Releases, collects and grades nbgrader assignments. It knows nothing about trees."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

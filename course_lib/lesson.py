@@ -15,7 +15,7 @@ from course_lib.checking.self_check import released_key, report, self_check
 from course_lib.checking.sheet import Key, Sheet, given_from, has_answers, tidy_name, variant_number
 from course_lib.checking.verdict import PASSING, Outcome, Verdict, overall
 from course_lib.display import code_span, notebook_variables, show
-from course_lib.plain import encode
+from course_lib.plain import decode, encode
 from course_lib.problems import Problems, next_hint, show_figures
 
 # Under nbgrader's Validate, and for masters in CI, a check that does not pass must fail its cell.
@@ -132,6 +132,14 @@ class Lesson:
             show("This copy is for a graded class, so it holds no worked solutions.")
         else:
             show(f"**Worked solution: {sheet['title']}**\n\n{solution}")
+
+    def model(self, exercise: str) -> Any:
+        """For a master's model answer, where no code has been written for it. A class's copy has no such key."""
+        sheet = self._sheet(exercise)
+        if (rights := sheet["variants"][self._variant(sheet)].get("rights")) is None:
+            raise CheckFailed("This copy is for a graded class, so it holds no model answers.")
+        values = decode(rights)
+        return values if len(values) > 1 else values[0]
 
     def progress(self, answers: Mapping[str, Any]) -> None:
         """Where am I? Call it as `lesson.progress(globals())`. It checks whatever you have not checked."""

@@ -7,11 +7,19 @@ from typing import Any
 import click
 
 from autograder.basics.errors import CourseError
-from autograder.cli import getting_started, teaching, with_lms
+from autograder.cli import getting_started, making, teaching, with_lms
 
 TASKS = {
     "Start": [getting_started.demo, getting_started.learn, getting_started.init, getting_started.upgrade],
-    "Hand out": [teaching.release, teaching.simulate, with_lms.due, with_lms.extend, with_lms.gradescope],
+    "Make": [making.catalogue, making.compose],
+    "Hand out": [
+        teaching.release,
+        making.print_,
+        teaching.simulate,
+        with_lms.due,
+        with_lms.extend,
+        with_lms.gradescope,
+    ],
     "Mark": [with_lms.collect, teaching.grade, teaching.marking],
     "Give back": [teaching.feedback, teaching.report, with_lms.export],
 }

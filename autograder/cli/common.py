@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from autograder.course.folder import Course
 
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+PAPER_SIZE = click.option(
+    "--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", show_default=True
+)
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

@@ -4,7 +4,16 @@ from pathlib import Path
 
 import click
 
-from autograder.cli.common import CORES, EXISTING_FILE, course_and_assignment, finish, for_each, handed_in, this_course
+from autograder.cli.common import (
+    CORES,
+    EXISTING_FILE,
+    PAPER_SIZE,
+    course_and_assignment,
+    finish,
+    for_each,
+    handed_in,
+    this_course,
+)
 
 any_assignment = click.argument("assignment", required=False)
 
@@ -73,12 +82,16 @@ def marking(assignment: str, sheets: tuple[Path, ...], overwrite: bool) -> None:
 @click.command(short_help="Write a page for each student.")
 @any_assignment
 @click.option("--solutions", is_flag=True, help="Include worked solutions.")
-def feedback(assignment: str | None, solutions: bool) -> None:
+@click.option("--pdf", is_flag=True, help="Write a PDF beside each page.")
+@PAPER_SIZE
+def feedback(assignment: str | None, solutions: bool, pdf: bool, paper: str) -> None:
     """Write each student's marks, diagnosed mistakes and comments into feedback/, and a zip for the LMS."""
     from autograder.pages.feedback import write_feedback
 
     course = this_course()
-    for_each(handed_in(course, assignment), lambda name: write_feedback(course, name, solutions))
+    for_each(
+        handed_in(course, assignment), lambda name: write_feedback(course, name, solutions, pdf=paper if pdf else "")
+    )
 
 
 @click.command(short_help="Write a page on how the class did.")

@@ -32,21 +32,26 @@ def extend(assignment: str, student: str, days: float | None, until: str | None,
     finish(give_extension(*course_and_assignment(assignment), student, days, until, unlisted))
 
 
-@click.command(short_help="File an LMS download under submitted/.")
+@click.command(short_help="File an LMS download, or answers from paper.")
 @click.argument("assignment")
 @click.argument("download", metavar="ZIP_OR_DIR", type=click.Path(exists=True, path_type=Path))
 @click.option("--roster", metavar="SHEET", type=EXISTING_FILE, help="The LMS's grade sheet, to see who is missing.")
 @click.option("--groups", metavar="SHEET", type=EXISTING_FILE, help="For group work on Canvas: its list of groups.")
 @click.option("--latest", is_flag=True, help="Where the download has no times: it is later than what was filed.")
 def collect(assignment: str, download: Path, roster: Path | None, groups: Path | None, latest: bool) -> None:
-    """File a Canvas, Moodle, Blackboard or Brightspace download, or a plain folder, under submitted/.
+    """File a Canvas, Moodle, Blackboard or Brightspace download, a plain folder, or a paper's answers sheet.
 
     Each student's latest attempt with a readable notebook is taken whole; all others are kept in attempts/.
     It exits non-zero if something handed in could not be used.
     """
     from autograder.lms.collecting import collect
+    from autograder.paper.answers import collect_answers, is_answers_table
 
-    finish(collect(*course_and_assignment(assignment), download, roster, groups, latest))
+    course, name = course_and_assignment(assignment)
+    if is_answers_table(download):
+        finish(collect_answers(course, name, download, roster))
+    else:
+        finish(collect(course, name, download, roster, groups, latest))
 
 
 @click.command(short_help="Write the marks, for the LMS or as a plain table.")

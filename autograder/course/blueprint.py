@@ -7,8 +7,9 @@ from typing import Any, Literal
 
 from autograder.basics.errors import CourseError
 from autograder.course.store import Store
-from course_lib.checking.sheet import Sheet
+from course_lib.checking.sheet import Sheet, variant_number
 from course_lib.exercises import WRITTEN_QUESTION_STARTS
+from course_lib.plain import as_code, decode
 
 NAME_CELL = "student-id"
 NAME_VARIABLE = "student_id"
@@ -67,6 +68,23 @@ class Blueprint:
             return self.sheets[slot.exercise]["title"]
         bold = re.match(r"\*\*(.+?)\*\*", self.question_of(notebook, slot)) if slot.by_hand else None
         return bold[1] if bold else slot.grade_id
+
+    def preamble(self) -> tuple[str, str]:
+        """The title of the first notebook, and the rest of its first cell."""
+        first = next((slot for _, slot in self.slots()), None)
+        text = first.released if first and first.kind == "markdown" else ""
+        heading = re.match(r"# +(.+)", text)
+        return (heading[1], text[heading.end() :]) if heading else (self.assignment, text)
+
+    def model_for(self, slot: Slot, name: str) -> str:
+        """The model answer. Only a master has the key that `lesson.model` needs, so here its values are written out."""
+        return self.typed_answer(slot, name) if slot.exercise and "lesson.model(" in slot.model else slot.model
+
+    def typed_answer(self, slot: Slot, name: str) -> str:
+        """The right values on this name's numbers."""
+        sheet = self.sheets[slot.exercise]
+        rights = decode(sheet["variants"][variant_number(sheet, self.stamp, name)]["rights"])
+        return "\n".join(f"{variable} = {as_code(value)}" for variable, value in zip(slot.names, rights, strict=True))
 
     def label(self, notebook: str, slot: Slot) -> str:
         """A name for the cell that is unique in the assignment."""

@@ -5,6 +5,7 @@ import difflib
 import fnmatch
 import glob
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -35,10 +36,12 @@ ALSO_KEPT = (
     "handouts",
     "marking",
     "offered",
+    "printed",
     "reports",
     "returns",
 )
 ANY = "\0"  # stands for a name in a path
+SAYS_EXAM = re.compile(rb'"treecourse":\s*\{[^}]*"exam":\s*true')  # in a cell's text, its quotes would be escaped
 NOT_WORK = ["course_lib", "__MACOSX", ".*", "venv", "node_modules"]
 
 
@@ -87,6 +90,11 @@ class Course:
 
     def masters(self, assignment: str) -> list[Path]:
         return sorted(self.folder("source", assignment).glob("[!.]*.ipynb"))
+
+    def is_exam(self, assignment: str) -> bool:
+        """By the settings, or by its master's own metadata, which `compose --exam` writes."""
+        texts = (path.read_bytes() for path in self.masters(assignment))
+        return assignment in self.settings.exams or any(map(SAYS_EXAM.search, texts))
 
     def students(self, assignment: str, stage: str = "submitted") -> list[str]:
         """Everyone with a folder for the assignment."""

@@ -58,6 +58,9 @@ class Store:
     def has(self, kind: str, assignment: str) -> bool:
         return self._path(kind, assignment).exists()
 
+    def written_at(self, kind: str, assignment: str) -> float:
+        return self._path(kind, assignment).stat().st_mtime
+
     def names(self, kind: str) -> list[str]:
         return sorted(name_from_disk(path.stem) for path in (self.folder / kind).glob("[!.]*.json"))
 

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from autograder.course.folder import Course
 from autograder.gradebook.people import Known, people_of
 from autograder.gradebook.tables import RESULTS
-from course_lib.checking.sheet import tidy_name
+from course_lib.checking.sheet import is_paper, tidy_name
 
 
 def names_to_look_at(course: Course, db: Session, assignment: str) -> list[str]:
@@ -17,14 +17,15 @@ def names_to_look_at(course: Course, db: Session, assignment: str) -> list[str]:
     rows = db.execute(results.filter_by(assignment=assignment, problem=None).order_by(RESULTS.c.student)).all()
     people = people_of(course, db, assignment)
     owners: dict[str, Known] = {alias: person for person in reversed(people.values()) for alias in person.aliases}
-    users = defaultdict(list)
+    users, was_printed = defaultdict(list), course.store.has("printed", assignment)
     remarks: list[str] = []
     for student, names, logins in rows:
-        for name in names or []:
+        names = [name for name in names or [] if not (is_paper(name) and was_printed)]
+        for name in names:
             users[name].append(student)
         me = people.get(student) or Known(student)
         by_exchange = (course.folder("submitted", assignment, student) / "submission_secret.txt").exists()
-        remarks += _not_theirs(me, names or [], logins or [], owners, is_sure=by_exchange or bool(me.logins))
+        remarks += _not_theirs(me, names, logins or [], owners, is_sure=by_exchange or bool(me.logins))
     shared = [
         f"{', '.join(students)} share the numbers of " + (repr(name) if name else "a blank student_id")
         for name, students in users.items()

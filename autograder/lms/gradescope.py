@@ -108,7 +108,9 @@ def _test(blueprint: Blueprint, notebook: str, slot: Slot, result: CellResult) -
     if "doubt" in result:
         lines = [f"For the instructor to mark by hand: {result['doubt']}"]
     # Whatever shows at once can be probed by handing in again and again.
-    secret = blueprint.exam or slot.graded != slot.released or "function" in blueprint.sheets.get(slot.exercise, {})
+    sheet = blueprint.sheets.get(slot.exercise)
+    is_unchecked = sheet and ("function" in sheet or (sheet["drawn"] and not blueprint.check_until_right))
+    secret = blueprint.exam or slot.graded != slot.released or is_unchecked
     return {
         "name": f"{blueprint.label(notebook, slot)}: {blueprint.title(notebook, slot)}",
         "score": result["score"] or 0,

@@ -34,3 +34,12 @@ def _fits(path: Path, is_same_kind: Callable[[Table], bool]) -> bool:
         return is_same_kind(read_table(path, lambda headings: sum(map(bool, headings)), "anything"))
     except CourseError:
         return False
+
+
+def write_beside(path: Path, data: bytes) -> Path:
+    """For a table that people fill in. One that is there may hold their work, so a different one gets a new name."""
+    free, copy = path, 1
+    while free.exists() and free.read_bytes() != data:
+        free = path.with_stem(f"{path.stem}-{(copy := copy + 1)}")
+    write_file(free, data)
+    return free

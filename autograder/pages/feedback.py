@@ -13,13 +13,21 @@ from autograder.gradebook.connection import opened
 from autograder.gradebook.marks import Status, standings
 from autograder.lms.roster import CANVAS
 from autograder.pages.feedback_notebook import feedback_notebook
+from autograder.pages.feedback_pdf import feedback_document
 from autograder.pages.items import Feedback, feedback_for
 from autograder.pages.rendering import page
 from autograder.rebuild.finding import EXCHANGE_FILES
-from course_lib.checking.verdict import HEADINGS
+from autograder.typeset.documents import Document
+from autograder.typeset.pdf import require_typesetter, typeset
+
+PDFS_AT_ONCE = 50  # students
 
 
-def write_feedback(course: Course, assignment: str, solutions: bool = False, only: str = "*") -> Summary:
+def write_feedback(course: Course, assignment: str, solutions: bool = False, only: str = "*", pdf: str = "") -> Summary:
+    """`pdf` is the size of the paper, if PDFs are wanted too."""
+    if pdf:
+        require_typesetter()
+    to_typeset: dict[Path, Document] = {}
     blueprint, summary = Blueprint.load(course.store, assignment), Summary()
     solutions = solutions or course.settings.solutions_in_feedback
     written = waiting = 0
@@ -40,8 +48,15 @@ def write_feedback(course: Course, assignment: str, solutions: bool = False, onl
             if standing.result:
                 pages = feedback_for(course, blueprint, standing, solutions)
                 _write_pages(course, assignment, student, pages, collected.system == CANVAS)
+                for each in pages:
+                    path = folder / f"{each.notebook}-feedback.pdf"
+                    path.unlink(missing_ok=True)  # it would be out of date
+                    to_typeset |= {path: feedback_document(each)} if pdf else {}
+                if len(to_typeset) >= PDFS_AT_ONCE:
+                    _write_pdfs(to_typeset, pdf)
                 written += 1
                 waiting += standing.status is Status.NOT_YET_MARKED
+        _write_pdfs(to_typeset, pdf)
         summary.lines.append(f"{assignment}: feedback for {written} is in {course.directory.feedback_directory}/")
         if collected.download:
             summary.lines.append(f"To upload to the LMS: {_pack_for_lms(course, assignment, collected, graded)}")
@@ -50,10 +65,15 @@ def write_feedback(course: Course, assignment: str, solutions: bool = False, onl
     return summary
 
 
+def _write_pdfs(documents: dict[Path, Document], paper: str) -> None:
+    for path, data in zip(documents, typeset(list(documents.values()), paper) if documents else [], strict=True):
+        write_file(path, data)
+    documents.clear()
+
+
 def _write_pages(course: Course, assignment: str, student: str, pages: list[Feedback], as_notebook: bool) -> None:
     """Anything else in the folder is the instructor's, and stays."""
-    headings = {outcome.value: heading for outcome, heading in HEADINGS.items()}
-    files = {f"{each.notebook}.html": page("feedback.html", page=each, headings=headings) for each in pages}
+    files = {f"{each.notebook}.html": page("feedback.html", page=each) for each in pages}
     if as_notebook:
         files[f"{assignment}-feedback.ipynb"] = feedback_notebook(pages)
     for name in EXCHANGE_FILES:  # nbgrader's release_feedback needs them
@@ -79,6 +99,7 @@ def _pack_for_lms(course: Course, assignment: str, collected: Collected, student
 def _to_return(folder: Path, person: Person, system: str) -> Files:
     """Canvas gives a file back under the name of the one that was handed in, so it must be of the same kind."""
     pages = {f"{path.stem}-feedback.html": path.read_bytes() for path in sorted(folder.glob("*.html"))}
+    pages |= {path.name: path.read_bytes() for path in sorted(folder.glob("*-feedback.pdf"))}
     if system != CANVAS or not pages:
         return pages
     if person.get("file", "").lower().endswith(".zip"):

@@ -9,7 +9,6 @@ from autograder.lms.tables import mark_text
 from autograder.pages.items import Feedback, Item
 from autograder.rebuild.filling import KERNEL, notebook_cell
 from autograder.score.autograded import defused
-from course_lib.checking.verdict import HEADINGS, Outcome
 from course_lib.display import code_span
 
 
@@ -25,17 +24,15 @@ def feedback_notebook(pages: list[Feedback]) -> bytes:
 
 def _heading(page: Feedback) -> Iterator[str]:
     yield f"# Feedback on {page.notebook}"
-    so_far = f" so far, with {mark_text(page.waiting)} points not yet marked" if page.waiting else ""
-    yield f"{code_span(page.who)}: **{mark_text(page.total)}** out of {mark_text(page.out_of)}{so_far}."
-    if page.penalty:
-        yield f"This is after a late penalty of {mark_text(page.penalty)} points."
-    yield from (f"In grading, {remark}." for remark in page.stopped)
+    yield code_span(page.who)
+    yield from page.summary()
 
 
 def _paragraphs(item: Item) -> Iterator[str]:
     score = "not yet marked" if item.score is None else mark_text(item.score)
     yield f"### {item.title}: {score} / {mark_text(item.points)}"
     yield item.question
+    yield from (f"![The figure]({address})" for address, _ in item.figures)
     for answer in item.answers:
         if answer.cell.get("blank"):
             yield "*This cell was left as it came.*"
@@ -46,11 +43,7 @@ def _paragraphs(item: Item) -> Iterator[str]:
             yield "> " + defused(answer.cell["answer"], answer.pictures).replace("\n", "\n> ")
     yield _fenced(item.test) if item.test else ""
     yield from (f"**{defused(note)}**" for note in item.notes)
-    if "outcome" in item.result and "doubt" not in item.result:
-        yield "Before that, the automatic check said:" if item.is_adjusted else ""
-        parts = item.result.get("parts", [])
-        yield from (f"**{HEADINGS[Outcome(p['outcome'])]}:** `{p['name']}`. {p['message']}" for p in parts)
-        yield "" if parts else f"**{HEADINGS[Outcome(item.result['outcome'])]}.**"
+    yield from item.verdicts()
     yield from (f"**Your instructor's comment.** {defused(comment)}" for comment in item.comments)
     yield f"**Worked solution**\n\n{item.solution}" if item.solution else ""
 

@@ -7,9 +7,13 @@ from autograder.course.blueprint import NAME_CELL, Blueprint, Slot
 from autograder.course.folder import Course
 from autograder.gradebook.marks import Mark, Standing
 from autograder.lms.tables import mark_text
+from autograder.pages.figures import figure_addresses
 from autograder.pages.pictures import pictures_in
 from autograder.rebuild.pictures import Attachments
 from autograder.score.results import CellResult
+from course_lib.checking.progress import way_back
+from course_lib.checking.verdict import HEADINGS, Outcome
+from course_lib.display import code_span
 
 SCHEME_STARTS = "**Marking scheme**"
 
@@ -36,6 +40,8 @@ class Item:
     question: str = ""
     test: str = ""
     solution: str = ""
+    figures: list[tuple[str, str]] = field(default_factory=list)  # the address and the description of each
+    way_back: str = ""
     answers: list[Answer] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # why the mark is not what the verdicts alone would give
     comments: list[str] = field(default_factory=list)
@@ -47,6 +53,20 @@ class Item:
     @property
     def is_adjusted(self) -> bool:
         return "outcome" in self.result and self.score not in (None, self.result["score"])
+
+    def verdicts(self) -> Iterator[str]:
+        """What the automatic check said, as paragraphs of Markdown."""
+        if "outcome" not in self.result or "doubt" in self.result:
+            return
+        if self.is_adjusted:
+            yield "Before that, the automatic check said:"
+        for part in self.result.get("parts", []):
+            yield f"**{HEADINGS[Outcome(part['outcome'])]}:** `{part['name']}`. {part['message']}"
+        if not self.result.get("parts"):
+            error = f" The test stopped with {code_span(self.result['error'])}" if "error" in self.result else ""
+            yield f"**{HEADINGS[Outcome(self.result['outcome'])]}.**{error}"
+        if self.way_back and not self.is_full:
+            yield f"**Go back to:** {self.way_back}."
 
 
 @dataclass
@@ -70,6 +90,16 @@ class Feedback:
     @property
     def waiting(self) -> float:
         return sum(item.points for item in self.items if item.score is None)
+
+    def summary(self) -> Iterator[str]:
+        so_far = f" so far, with {mark_text(self.waiting)} points not yet marked" if self.waiting else ""
+        yield f"{mark_text(self.total)} out of {mark_text(self.out_of)}{so_far}."
+        yield from self.remarks()
+
+    def remarks(self) -> Iterator[str]:
+        if self.penalty:
+            yield f"This is after a late penalty of {mark_text(self.penalty)} points."
+        yield from (f"In grading, {remark}." for remark in self.stopped)
 
 
 def feedback_for(course: Course, blueprint: Blueprint, standing: Standing, solutions: bool) -> list[Feedback]:
@@ -100,6 +130,8 @@ def _items(course: Course, blueprint: Blueprint, standing: Standing, notebook: s
         if slot.exercise and "variant" in result:
             variant = blueprint.sheets[slot.exercise]["variants"][result["variant"]]
             item.question, item.solution = variant["question"], variant["solution"]
+            item.figures = figure_addresses(course.root, variant)
+            item.way_back = way_back(revise) if (revise := blueprint.sheets[slot.exercise].get("revise")) else ""
         elif not slot.exercise:
             item.question = blueprint.question_of(notebook, slot) if slot.by_hand else ""
             item.test = "" if slot.by_hand else slot.released

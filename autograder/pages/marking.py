@@ -19,6 +19,7 @@ from autograder.gradebook.connection import opened
 from autograder.gradebook.lateness import record_penalties
 from autograder.gradebook.marks import Standing, standings
 from autograder.gradebook.tables import COMMENTS, GRADES
+from autograder.lms.outputs import write_beside
 from autograder.lms.tables import FORMULA_STARTS, Table, new_table, read_mark, read_table
 from autograder.pages.pictures import pictures_in
 from autograder.pages.rendering import page
@@ -96,11 +97,8 @@ def _write_table(blueprint: Blueprint, notebook: str, slot: Slot, rows: list[_To
         for r, scheme in zip(rows, schemes, strict=True)
     ]
     label = blueprint.label(notebook, slot)
-    path, copy = folder / f"{label}.csv", 1
-    data = new_table([HEADINGS, *cells], path)
-    while path.exists() and path.read_bytes() != data:  # it may hold a marker's work
-        path, copy = path.with_name(f"{label}-{copy + 1}.csv"), copy + 1
-    write_file(path, data)
+    path = folder / f"{label}.csv"
+    path = write_beside(path, new_table([HEADINGS, *cells], path))
     about = {"title": blueprint.title(notebook, slot), "points": slot.points, "question": question, "model": model}
     write_file(
         path.with_suffix(".html"),

@@ -38,7 +38,7 @@ def student_key(course: Course, blueprint: Blueprint, numbers: Numbers, for_clas
     with _as_course_error():
         sheets = {name: for_students(sheet) for name, sheet in blueprint.sheets.items()}
         sheets = _practice_bank(course) if blueprint.assignment == PRACTICE else sheets
-        rehearsals = _rehearsals(course, blueprint, numbers) if for_class and not blueprint.exam else {}
+        rehearsals = rehearsals_of(course, blueprint, numbers) if for_class and not blueprint.exam else {}
     return Key(
         stamp=blueprint.stamp,
         exam=blueprint.exam,
@@ -51,7 +51,7 @@ def student_key(course: Course, blueprint: Blueprint, numbers: Numbers, for_clas
     )
 
 
-def _rehearsals(course: Course, blueprint: Blueprint, graded: Numbers) -> dict[str, Sheet]:
+def rehearsals_of(course: Course, blueprint: Blueprint, graded: Numbers) -> dict[str, Sheet]:
     declared = declared_for(course, Bank(course.root), blueprint.assignment) if blueprint.sheets else []
     exercises = [each for each in filter(is_drawn, declared) if each.id in blueprint.sheets]
     numbers = rehearsal_numbers(course, blueprint.assignment, exercises, graded)
@@ -60,7 +60,7 @@ def _rehearsals(course: Course, blueprint: Blueprint, graded: Numbers) -> dict[s
 
 def _practice_bank(course: Course) -> dict[str, Sheet]:
     settings, bank = course.settings, Bank(course.root)
-    lessons = [name for name in course.assignments() if name in settings.practice and name not in settings.exams]
+    lessons = [name for name in course.assignments() if name in settings.practice and not course.is_exam(name)]
     numbers = practice_numbers(course, bank, lessons)
     return {
         kind: study_sheet(_sheet(course, PRACTICE, exercise, numbers[kind]))

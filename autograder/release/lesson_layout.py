@@ -43,7 +43,7 @@ def lay_out(notebook: NotebookNode, sheets: dict[str, Sheet]) -> Layout:
     """Lifts each `lesson.ask` out of its answer cell, in place. An exercise with no check cell carries no marks."""
     layout = Layout(blanks={NAME_CELL: f'{NAME_VARIABLE} = ""'})
     variables: dict[str, str] = {}  # the exercise that sets each
-    for answer, check in _pairs(notebook.cells):
+    for answer, check in exercise_cells(notebook.cells):
         ask = ASK.search(answer.source)
         if not (ask or check):
             continue
@@ -72,7 +72,7 @@ def _is_code_answer(cell: NotebookNode) -> bool:
     return cell.cell_type == "code" and is_solution(cell)
 
 
-def _pairs(cells: list[NotebookNode]) -> list[tuple[NotebookNode, NotebookNode | None]]:
+def exercise_cells(cells: list[NotebookNode]) -> list[tuple[NotebookNode, NotebookNode | None]]:
     """Each answer cell with the check cell that follows it."""
     pairs: list[tuple[NotebookNode, NotebookNode | None]] = []
     for cell in cells:
@@ -118,8 +118,17 @@ def _question_cells(sheet: Sheet, data_name: str | None, points: float) -> list[
     ]
 
 
+def is_question_cell(cell_id: str, sheets: dict[str, Sheet]) -> bool:
+    """Whether the layout added it."""
+    return any(cell_id == _cell_id(exercise, suffix) for exercise in sheets for suffix in ("title", "question"))
+
+
+def _cell_id(exercise: str, suffix: str) -> str:
+    return re.sub(r"[./]", "--", f"{exercise}-{suffix}")[-64:]
+
+
 def _locked(cell: NotebookNode, sheet: Sheet, suffix: str) -> NotebookNode:
-    cell.id = re.sub(r"[./]", "--", f"{sheet['id']}-{suffix}")
+    cell.id = _cell_id(sheet["id"], suffix)
     cell.metadata.nbgrader = NotebookNode(
         grade=False, grade_id=cell.id, locked=True, schema_version=3, solution=False, task=False
     )

@@ -45,7 +45,7 @@ def build_edition(course: Course, assignment: str, for_class: bool = True) -> Ed
     copies = {path.stem: student_copy(course, assignment, path, master, sheets) for path, master in masters.items()}
 
     slots = {name: copy.slots for name, copy in copies.items()}
-    blueprint = Blueprint(assignment, slots, {}, course.store.stamp(), exam=assignment in course.settings.exams)
+    blueprint = Blueprint(assignment, slots, {}, course.store.stamp(), exam=for_class and course.is_exam(assignment))
     blueprint.check_until_right = _checks_until_right(course, assignment)
     for notebook, slot in blueprint.slots():
         if slot.role == "answer" and slot.exercise:

@@ -1,6 +1,7 @@
 """Grading the model answers and a blank notebook with the real grader, before any student meets it."""
 
 from collections.abc import Callable
+from functools import partial
 
 from autograder.basics.errors import CourseError, Unusable
 from autograder.basics.files import as_json
@@ -18,7 +19,7 @@ NAMES = ("first", "second", "third")
 def try_out(job: Job) -> None:
     blueprint = job.blueprint
     names = NAMES if any(sheet["drawn"] for sheet in blueprint.sheets.values()) else NAMES[:1]
-    answers: list[tuple[str, Callable[[Slot], str]]] = [(name, lambda slot: slot.model) for name in names]
+    answers: list[tuple[str, Callable[[Slot], str]]] = [(n, partial(blueprint.model_for, name=n)) for n in names]
     answers.append(("", lambda slot: slot.released))
     with local_workers(job, 1) as workers:
         for name, answer in progress(answers, f"Checking {blueprint.assignment}"):

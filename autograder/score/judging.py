@@ -3,6 +3,7 @@
 from autograder.basics.errors import Unusable
 from autograder.basics.files import digest
 from autograder.course.blueprint import Blueprint, Slot
+from autograder.course.on_paper import can_be_typed
 from autograder.rebuild.assembling import Rebuilt
 from autograder.rebuild.names import names_in
 from autograder.rebuild.unmerging import squeezed
@@ -13,10 +14,12 @@ from autograder.score.results import CellResult, PartResult
 from autograder.score.shown import compare_with_shown, name_behind
 from course_lib.checking.functions import judge_function
 from course_lib.checking.progress import points_for
-from course_lib.checking.sheet import Sheet, variant_number
+from course_lib.checking.sheet import Sheet, is_paper, variant_number
 from course_lib.checking.values import judge_values
 from course_lib.checking.verdict import Outcome, Verdict, overall
 from course_lib.plain import decode
+
+MAX_KEPT_VALUE = 1000  # characters
 
 
 class Judge:
@@ -58,8 +61,15 @@ class Judge:
             PartResult(name=name, outcome=verdict.outcome.value, message=verdict.message, mistakes=[*verdict.mistakes])
             for name, verdict in zip(slot.names, verdicts, strict=True)
         ]
+        for part, value in zip(parts, answer.values, strict=False):
+            if len(str(value)) <= MAX_KEPT_VALUE:
+                part["value"] = value
         score = points_for(verdicts, slot.points or 0)
         result = CellResult(score=score, outcome=overall(verdicts).value, parts=parts, variant=variant)
+        if is_paper(self.reading.name) and not can_be_typed(sheet):
+            return result | {"score": None, "doubt": "its answer is on the paper"}
+        if is_paper(self.reading.name) and any(verdict.outcome is Outcome.UNREADABLE for verdict in verdicts):
+            return result | {"score": None, "doubt": "what was typed in from the paper cannot be read"}
         return result | compare_with_shown(self.blueprint, sheet, answer, verdicts, self.rebuilt.shown)
 
     def _values(self, sheet: Sheet, answer: Answer) -> tuple[int, list[Verdict]]:

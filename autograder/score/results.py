@@ -1,6 +1,6 @@
 """What grading found out about one submission. It is kept, as JSON, beside the marks in the gradebook."""
 
-from typing import NotRequired, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 
 class PartResult(TypedDict):
@@ -8,6 +8,7 @@ class PartResult(TypedDict):
     outcome: str
     message: str  # Markdown, safe to show the student
     mistakes: list[str]
+    value: NotRequired[Any]  # what they gave, encoded
 
 
 class CellResult(TypedDict, total=False):

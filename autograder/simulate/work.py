@@ -37,7 +37,7 @@ def simulated_work(blueprint: Blueprint, student: str, random: Random, damaged: 
 def _answer(blueprint: Blueprint, slot: Slot, student: str, skill: float, random: Random) -> str:
     if slot.kind != "code":
         return slot.model.strip().split("\n\n")[0] if random.random() < 0.9 else slot.released
-    code = f"# {student}\n{slot.model}"
+    code = f"# {student}\n{blueprint.model_for(slot, student)}"
     if random.random() < skill:
         return code
     if not slot.exercise:

@@ -23,6 +23,7 @@ IGNORED = b"""\
 /gradescope/
 /handouts/
 /marking/
+/printed/
 /release/*/course_lib/
 /reports/
 /returns/

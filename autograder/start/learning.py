@@ -33,7 +33,6 @@ def copy_lessons(folder: Path) -> Summary:
         return summary
     with tempfile.TemporaryDirectory() as scratch:
         course = init(Path(scratch))
-        course.settings.exams = []  # someone on their own has nobody else to mark the mock exam
         for name, place in progress(places.items(), "Preparing your lessons"):
             built = build_edition(course, name, for_class=False)
             course.store.write("numbers", name, built.numbers)  # which the practice bank must avoid

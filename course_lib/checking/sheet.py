@@ -6,6 +6,7 @@ The grader holds whole sheets. A student's key holds sheets with what is secret 
 from __future__ import annotations
 
 import hashlib
+import re
 import unicodedata
 from typing import TYPE_CHECKING, Any, TypedDict
 
@@ -15,6 +16,7 @@ from course_lib.plain import decode
 if TYPE_CHECKING:
     from typing import NotRequired  # which Python 3.10 lacks
 
+PAPER = "paper version "  # and then a number: the name that chooses a printed version's numbers
 Known = list[tuple[Any, str | None]]  # readings, each with the name of its mistake, or None if it is right
 
 
@@ -47,6 +49,7 @@ class VariantSheet(TypedDict):
     figures: NotRequired[list[FigureSheet]]
     solution: NotRequired[str]
     known: NotRequired[dict[str, Known]]  # by part; without it, there is no key
+    rights: NotRequired[Any]  # a right value for each part, as one would write it
     follows: NotRequired[dict[str, FormulaSheet]]  # by part
     mistaken_code: NotRequired[dict[str, dict[str, str]]]  # by part and mistake, for simulated students
 
@@ -83,6 +86,8 @@ class Sheet(TypedDict):
     variants: list[VariantSheet]
     function: NotRequired[FunctionSheet]
     revise: NotRequired[Revision]
+    topic: NotRequired[str]
+    minutes: NotRequired[int]
 
 
 class Key(TypedDict):
@@ -109,8 +114,16 @@ def tidy_name(name: object) -> str:
 
 
 def variant_number(sheet: Sheet, stamp: str, name: str) -> int:
-    digest = hashlib.sha256(f"{stamp}/{sheet['id']}/{tidy_name(name)}".encode(errors="replace")).digest()
-    return int.from_bytes(digest[:8], "big") % len(sheet["variants"])
+    """Versions on paper take the variants in turn, so that no two share one."""
+    name, turn = tidy_name(name), 0
+    if is_paper(name):
+        name, turn = PAPER, int(name.removeprefix(PAPER))
+    digest = hashlib.sha256(f"{stamp}/{sheet['id']}/{name}".encode(errors="replace")).digest()
+    return (int.from_bytes(digest[:8], "big") + turn) % len(sheet["variants"])
+
+
+def is_paper(name: str) -> bool:
+    return bool(re.fullmatch(rf"{PAPER}\d{{1,3}}", name))
 
 
 def given_from(data: Any) -> Given:

@@ -4,6 +4,7 @@ import base64
 import functools
 import inspect
 import io
+import os
 from collections.abc import Callable
 from typing import Any, ParamSpec
 
@@ -28,8 +29,9 @@ STYLE: Any = {
     "figure.facecolor": "white",
     "font.size": 10,
     "legend.frameon": False,
+    "svg.hashsalt": "",  # so that a picture is the same file each time
 }
-DOTS_PER_INCH = 96
+DOTS_PER_INCH, DOTS_FOR_SLIDES = 96, 200
 
 P = ParamSpec("P")
 
@@ -53,15 +55,22 @@ def panels(columns: int = 1, width: float = 8.0, height: float = 3.6, **options:
     return picture, picture.subplots(1, columns, **options)
 
 
+def saved(draw: Callable[[], Figure], kind: str = "png", dots_per_inch: int = DOTS_PER_INCH) -> bytes:
+    """The picture that `draw` makes, as "png" or "svg"."""
+    options: Any = {"pil_kwargs": {"compress_level": 3}} if kind == "png" else {"metadata": {"Date": None}}
+    with matplotlib.rc_context(STYLE):
+        draw().savefig(file := io.BytesIO(), format=kind, dpi=dots_per_inch, **options)
+    return file.getvalue()
+
+
 def render(draw: Callable[[], Figure], description: str) -> dict[str, Any]:
     """The arguments with which IPython displays the picture that `draw` makes."""
-    png = io.BytesIO()
-    with matplotlib.rc_context(STYLE):
-        draw().savefig(png, format="png", dpi=DOTS_PER_INCH, pil_kwargs={"compress_level": 3})
-    return {
-        "data": {"image/png": base64.b64encode(png.getvalue()).decode(), "text/plain": description},
-        "metadata": {"image/png": {"alt": description}},
-    }
+    data, dots_per_inch = {"text/plain": description}, DOTS_PER_INCH
+    if "TREE_COURSE_PRINTING" in os.environ:
+        draw, dots_per_inch = functools.cache(draw), DOTS_FOR_SLIDES
+        data["image/svg+xml"] = saved(draw, "svg", dots_per_inch).decode()
+    data["image/png"] = base64.b64encode(saved(draw, "png", dots_per_inch)).decode()
+    return {"data": data, "metadata": {"image/png": {"alt": description}}}
 
 
 def summary(function: Callable[..., Any]) -> str:

@@ -32,6 +32,25 @@ def test_a_student_answers_validates_and_explores(released, tmp_path):
         explorer.locator(".noUi-handle").first.press("ArrowRight")
         explorer.locator(f'img:not([src="{before}"])').wait_for()
 
+        lab.restart()
+        lab.reload()
+        page.get_by_text("model not found").wait_for(state="attached")
+        assert not page.get_by_text("model not found").is_visible() and explorer.locator("img").is_visible()
+        assert explorer.get_by_text("run the set-up cell at the top, and then this cell again").is_visible()
+        lab.run("import numpy")
+        lab.run("explorers.move_the_constant").locator(".noUi-handle").first.wait_for()
+
+
+def test_a_check_that_comes_too_soon_or_meets_an_endless_loop_ends_in_a_message(home):
+    with jupyterlab(home) as page:
+        lab = Lab(page, f"{LESSON}.ipynb")
+        lab.run("import numpy")
+        lab.expect(lab.run('lesson.check("check1"'), "Not attempted")
+        lab.run("def node_impurity", "def node_impurity(y):\n print('the rows:', len(y))\n while True: pass")
+        check = lab.run('lesson.check("write_node_impurity"')
+        lab.expect(check, re.compile("did not finish.*Does every loop end.*the rows: 2", re.S))
+        assert "Traceback" not in page.locator(".jp-Notebook").inner_text()
+
 
 def test_a_practice_problem_wrong_and_then_right(released, tmp_path):
     (tmp_path / "home").mkdir()
@@ -45,6 +64,14 @@ def test_a_practice_problem_wrong_and_then_right(released, tmp_path):
         lab.expect(lab.run("practice.answer(", "practice.answer(np.mean(given.y), np.var(given.y))"), "dividing by n")
         right = "practice.answer(np.mean(given.y), np.var(given.y) * len(given.y))"
         lab.expect(lab.run("practice.answer(", right), re.compile("✓ Right.*✓ Right", re.S))
+
+        lab.expect(lab.run("practice.weak_spot()", 'practice.new("own_constant");'), "/own_constant")
+        assert page.get_by_text("has made way for a newer one").count() == 1
+        lab.expect(lab.run("practice.answer("), "right for the problem before")
+        lab.restart()
+        lab.expect(lab.run("Practice()"), re.compile("You left this problem open.*own_constant", re.S))
+        lab.expect(lab.run("practice.answer(", "practice.answer(-1)"), "Wrong")
+        lab.expect(lab.run("practice.topics()"), re.compile("02-node-impurity: 0 of.*go back over it", re.S))
 
 
 def test_formgrader_grades_and_a_mark_given_there_reaches_feedback_and_the_export(room):

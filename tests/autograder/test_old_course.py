@@ -64,7 +64,7 @@ def test_it_opens_whole_and_keeps_its_numbers_and_marks(old, tmp_path):
     room("feedback")
     assert room.table() == before and "Good." in room.feedback("O_Neil")
 
-    room("release", LESSON)
+    assert "checked until right" in room("release", LESSON)
     assert room.query("SELECT id FROM course") == [("tree-course",)]
     nameless["student-id"] = 'student_id = "ben"'
     room.hand_in("ben", nameless)

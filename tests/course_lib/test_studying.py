@@ -4,11 +4,13 @@ import json
 import re
 import sys
 
+import numpy as np
 import pytest
 
 import course_lib.lesson
 from course_lib import Lesson, Practice
-from tests.courses import LESSON, run, treecourse
+from tests.courses import LESSON, Work, run, treecourse
+from tests.lessons import ROOT
 
 
 @pytest.fixture
@@ -83,10 +85,19 @@ def test_practice_remembers_what_went_wrong_until_it_is_mended(key_of, shown, tm
         answer(after_a_restart, after_a_restart.weak_spot().y)
     assert after_a_restart.weak_spot() is None
     after_a_restart.topics()
-    assert "2 of 3" in shown[-1]
+    assert "2 of 3 | ✓ secure" in shown[-1] and "**02-node-impurity**: 1 of" in shown[-1]
 
 
-def test_learn_gives_solutions_and_never_overwrites(tmp_path):
+def test_an_answer_to_the_problem_before_is_not_marked_against_the_open_one(key_of, shown, tmp_path):
+    practice = Practice(tmp_path / "progress.json")
+    first = practice.new("02-node-impurity/own_node").y
+    practice.new("02-node-impurity/own_constant")
+    Practice(tmp_path / "progress.json").answer(np.mean(first), np.var(first) * len(first))
+    assert "right for the problem before" in shown[-1] and "own_constant" in shown[-1]
+    assert practice.weak_spot() is None
+
+
+def test_learn_gives_all_that_a_class_gets_and_never_overwrites(tmp_path):
     copy = tmp_path / "my-lessons"
     for name in ("practice", "08-insurance-capstone", "01-tree-structure"):
         (copy / name).mkdir(parents=True)
@@ -97,3 +108,30 @@ def test_learn_gives_solutions_and_never_overwrites(tmp_path):
     assert "(0 added" in treecourse(copy / LESSON, "learn", "--no-lab") and not list(copy.rglob("my-lessons"))
     script = f"from course_lib import Lesson; Lesson({LESSON!r}).solution('check1')"
     assert "38/3" in run(copy / LESSON, sys.executable, "-Xutf8", "-c", script, encoding="utf-8")
+
+    script = """
+import numpy as np
+from course_lib import Lesson
+Lesson("02-node-impurity").check("write_node_impurity", lambda y: np.sum((y - y.mean()) ** 2) * (len(y) < 5))"""
+    assert "Among the hidden inputs, it fails" in run(
+        copy / LESSON, sys.executable, "-Xutf8", "-c", script, encoding="utf-8"
+    )
+    assert "**Marking scheme**" in (copy / LESSON / f"{LESSON}.ipynb").read_text("utf-8")
+
+    script = """
+from course_lib import Lesson
+exam = Lesson("09-mock-exam")
+for letter in "ABCDE":
+    exam.check("e02", letter)
+    exam.progress({})"""
+    table = run(copy / "09-mock-exam", sys.executable, "-Xutf8", "-c", script, encoding="utf-8")
+    assert len(re.findall(r"`e02` \| [^|]+ \| [^|]+ \| Section \d of 02-node-impurity, then `practice.new", table)) == 8
+
+    capstone = copy / "offered/08-insurance-capstone"
+    code = [
+        c["source"]
+        for c in Work(ROOT, capstone.name, "ada").cells
+        if c["cell_type"] == "code" and "figures." not in c["source"].partition("\n")[0]
+    ]
+    output = run(capstone, sys.executable, "-Xutf8", "-c", "\n".join(code), encoding="utf-8")
+    assert re.search(r"On held-out rows its R² is 0\.1\d\d", output) and "have not seen" not in output

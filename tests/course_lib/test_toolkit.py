@@ -8,6 +8,8 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from course_lib.checking.calls import call
 from course_lib.data.penguins import load_penguins
+from course_lib.figures.canvas import panels
+from course_lib.figures.trees import plot_boxes
 from course_lib.plain import decode, encode
 from course_lib.reference.growing import depth, predict
 from course_lib.reference.splits import best_split
@@ -100,3 +102,13 @@ def test_a_missing_value_goes_where_the_fitted_tree_sends_it(gaps_in_training):
     model = DecisionTreeRegressor(max_depth=5, random_state=0).fit(training, y)
     assert np.array_equal(tree_predictions(fit_tree(training, y, 5), gappy), model.predict(gappy))
     assert tree_predictions(Split((0, 1), Leaf("left"), Leaf("right")), [[np.nan]]) == ["right"]
+
+
+def test_boxes_are_drawn_alike_whatever_the_case_of_a_name():
+    def drawn(tree):
+        _, axes = panels()
+        plot_boxes(axes, tree, {"x1": (0, 9), "x2": (0, 9)})
+        return [patch.get_bbox().bounds for patch in axes.patches]
+
+    tree = Split("X2 <= 3", Leaf("A"), Split("x2 <= 5", Leaf("B"), Leaf("A")))
+    assert drawn(tree) == [(0, 0, 9, 3), (0, 3, 9, 2), (0, 5, 9, 4)]

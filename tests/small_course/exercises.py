@@ -23,8 +23,10 @@ def draw_node(random):
 def mean_and_q(ask, y):
     n, q = len(y), q_of(y)
     ask.question(f"Find the mean and Q of {listed(y)}.")
-    ask.number(f"{ask.id}_mean", sum(y) / n, "Add, and divide.").mistake("total", sum(y), "That is the total.")
+    centre = ask.number(f"{ask.id}_mean", sum(y) / n, "Add, and divide.")
+    centre.mistake("total", sum(y), "That is the total.")
     answer = ask.number(f"{ask.id}_q", q, "Square, and add.")
+    answer.follows("np.sum((y - centre) ** 2)", centre=centre, y=y)
     answer.mistake("divide_by_n", q / n, "That is what dividing by n gives.")
     answer.mistake("divide_by_n_minus_1", q / (n - 1), "That is what dividing by n - 1 gives.")
     ask.hints(*HINTS)

@@ -7,8 +7,10 @@ from pathlib import Path
 
 from course_lib.exercises.authoring.declaration import Declaration, DeclarationError, explained
 from course_lib.exercises.authoring.loading import BANK, CourseModules
+from course_lib.exercises.authoring.renaming import renamed
 
 USED = re.compile(r"""lesson\.(?:ask|check)\(\s*\\?["']([\w./-]+)\\?["']""")  # in a cell, or in a notebook's JSON
+CHECKED = re.compile(r"""lesson\.check\(\s*\\?["']([\w./-]+)\\?["']([\w, ]+)\)""")
 
 
 def package_of(assignment: str) -> str:
@@ -43,7 +45,9 @@ class Bank:
         """Its own, and those that it borrows by full id, such as "02-node-impurity/own_node", in the master's order."""
         used = list(dict.fromkeys(USED.findall(text)))
         has_own = self.has(assignment) or any("/" not in name for name in used)
-        found = [*(self.of(assignment) if has_own else []), *(self._by_full_id(name) for name in used if "/" in name)]
+        variables = {name: re.findall(r"\w+", names) for name, names in CHECKED.findall(text)}
+        borrowed = [renamed(self._by_full_id(name), variables.get(name, [])) for name in used if "/" in name]
+        found = [*(self.of(assignment) if has_own else []), *borrowed]
         return sorted(found, key=lambda each: used.index(each.id) if each.id in used else len(used))
 
     def _by_full_id(self, full_id: str) -> Declaration:

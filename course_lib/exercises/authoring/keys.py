@@ -14,7 +14,9 @@ def study_sheet(sheet: Sheet) -> Sheet:
 
 def checked_sheet(sheet: Sheet) -> Sheet:
     """What self-check needs to say right or wrong, and why."""
-    public = sheet | {"variants": [_without(variant, "mistaken_code", "solution") for variant in sheet["variants"]]}
+    public = sheet | {
+        "variants": [_without(variant, "mistaken_code", "solution", "rights") for variant in sheet["variants"]]
+    }
     if "function" in sheet:
         public["function"] = sheet["function"] | {"hidden": []}
     return public

@@ -64,6 +64,10 @@ class CourseModules:
             setattr(package, child, module)
         return module
 
+    def imported(self, name: str) -> ModuleType:
+        """The course's own module of this name, or else the installed one."""
+        return self.load(name) if self._is_own(name) else importlib.import_module(name)
+
     def _is_own(self, name: str) -> bool:
         if f"{name}.".startswith(f"{BANK}."):
             return not f"{name}.".startswith(f"{AUTHORING}.")
@@ -79,7 +83,7 @@ class CourseModules:
             return builtins.__import__(name, globals, locals, fromlist)
         if not fromlist:
             raise ImportError(f"write `from {name} import ...`, so that the course's own copy is used")
-        module = self.load(name) if self._is_own(name) else builtins.__import__(name, fromlist=["__name__"])
+        module = self.imported(name)
         found = ModuleType(name)
         vars(found).update(
             vars(module) | {each: self.load(f"{name}.{each}") for each in own if not hasattr(module, each)}

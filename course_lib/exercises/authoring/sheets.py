@@ -36,8 +36,10 @@ def build_sheet(
     """
     with blamed_on(exercise):
         if isinstance(exercise, FunctionExercise):
-            return _function_sheet(exercise, seed)
-        return _value_sheet(exercise, drawn, tolerance)
+            sheet = _function_sheet(exercise, seed)
+        else:
+            sheet = _value_sheet(exercise, drawn, tolerance)
+    return sheet | {"topic": exercise.topic, "minutes": exercise.minutes}
 
 
 def _value_sheet(exercise: Exercise, drawn: list[Any] | None, tolerance: float | None) -> Sheet:
@@ -78,6 +80,7 @@ def _variant(exercise: Exercise, data: Any, given: Given) -> VariantSheet:
             question += f"\n\nOptions for {', '.join(names)}:\n\n{menu}" if len(exercise.parts) > 1 else f"\n\n{menu}"
     solution = written(exercise.solution, given) + ("" if exercise.draw else _coincidences(exercise, known))
     variant = VariantSheet(given=data, question=question, solution=solution, known=known, mistaken_code=mistaken_code)
+    variant["rights"] = encode([all_right(part.answer(given))[0] for part in exercise.parts])
     if formulas := _formulas(exercise, given, known):
         variant["follows"] = formulas
     if exercise.figures:

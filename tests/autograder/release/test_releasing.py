@@ -10,6 +10,7 @@ import pytest
 from autograder.course.blueprint import Blueprint
 from autograder.course.folder import Course
 from autograder.course.students_half import students_code
+from course_lib.checking.sheet import has_answers
 from tests.courses import LESSON, Work, nbgrader_cell, new_cell, run, run_in_kernel, treecourse
 from tests.lessons import ASSIGNMENTS, ROOT
 from tests.small_course import DECLARATIONS
@@ -83,13 +84,14 @@ def test_a_handout_holds_no_answers(released, assignment):
         assert not [name for name in archive.namelist() if re.search("/(reference|exercises)/|held", name)]
         text = archive.read(f"{assignment}/course_lib/keys/{assignment}.json").decode()
     assert (released / ".treecourse/seed").read_text() not in text
-    for name, sheet in json.loads(text)["sheets"].items():
-        assert all(variant.keys() == {"given", "question"} for variant in sheet["variants"])
+    key = json.loads(text)
+    for name, sheet in key["sheets"].items():
+        is_secret = "exam" in assignment or bool(sheet["drawn"] and key["points"].get(name))
+        allowed = {"given", "question", "figures"} | (set() if is_secret else {"known", "follows"})
+        assert all(variant.keys() <= allowed for variant in sheet["variants"]) and has_answers(sheet) != is_secret
+        assert not (is_secret and any(part["mistakes"] for part in sheet["parts"]))
         if "function" in sheet:
             assert not sheet["function"]["hidden"] and blueprint.sheets[name]["function"]["hidden"]
-        else:
-            assert not any(message for part in sheet["parts"] for message in part["mistakes"].values())
-        assert ("sealed" in sheet) != ("exam" in assignment)
 
 
 def test_a_new_file_in_the_library_goes_to_nobody_until_it_is_listed(tmp_path, monkeypatch):
@@ -127,9 +129,9 @@ def test_the_one_file_edition_runs_alone_and_is_graded_like_any_other(room, tmp_
         if "outcomes" in o.get("metadata", {})
     ]
     assert len(shown) == len(room.points())
-    assert {outcome for check in shown for parts in check.values() for outcome in parts} == {"right"}
+    assert {outcome for check in shown for parts in check.values() for outcome in parts} == {"right", "recorded"}
     assert (
-        f"**{room.full() - sum(p for n, p in room.points().items() if n.startswith('write')):g} of the"
+        f"**{room.full() - sum(p for n, p in room.points().items() if n.startswith(('write', 'own'))):g} of the"
         in work.bytes().decode()
     )
 

@@ -1,0 +1,1 @@
+"""Assignments on paper: numbered versions with their keys, lessons to read, and answers typed back in."""

@@ -1,0 +1,1 @@
+"""From Markdown, plain text and pictures to PDF, with pandoc and Typst."""
