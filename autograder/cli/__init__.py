@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from autograder.basics.errors import CourseError
-from autograder.cli import getting_started, making, teaching, with_lms
+from autograder.cli import getting_started, making, one_student, teaching, with_lms
 
 TASKS = {
     "Start": [getting_started.demo, getting_started.learn, getting_started.init, getting_started.upgrade],
@@ -20,7 +20,7 @@ TASKS = {
         with_lms.extend,
         with_lms.gradescope,
     ],
-    "Mark": [with_lms.collect, teaching.grade, teaching.marking],
+    "Mark": [with_lms.collect, teaching.grade, teaching.marking, one_student.show, one_student.adjust],
     "Give back": [teaching.feedback, teaching.report, with_lms.export],
 }
 

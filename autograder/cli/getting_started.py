@@ -1,7 +1,6 @@
 """Commands that make a course or a learner's copy, and keep it up to date."""
 
 import contextlib
-import itertools
 import os
 import subprocess
 import sys
@@ -19,30 +18,14 @@ FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.argument("assignments", nargs=-1)
 @click.option("--students", default=30, show_default=True, type=click.IntRange(1, 100_000))
 def demo(assignments: tuple[str, ...], students: int) -> None:
-    """In a new folder below this one: release, simulate a class, grade it, and write feedback and the report.
+    """In a new folder below this one: release, simulate a class, grade it, and write feedback and the reports.
 
     It uses the two core lessons, unless you name ASSIGNMENTS.
     """
-    from autograder.grade.coordinator import grade
-    from autograder.pages.feedback import write_feedback
-    from autograder.pages.report import write_report
-    from autograder.release.releasing import release
-    from autograder.simulate.students import simulate
-    from autograder.start.courses import init
-    from course_lib.exercises import CORE_LESSONS
+    from autograder.start.demo import run_demo
 
-    folders = (Path("tree-course-demo" + (f"-{number}" if number > 1 else "")) for number in itertools.count(1))
-    course = init(next(folder for folder in folders if not folder.exists()))
-    names = [name for wanted in assignments or CORE_LESSONS for name in course.assignments(wanted)]
-    for name in names:
-        finish(release(course, name))
-        finish(simulate(course, name, students))
-        finish(grade(course, name, jobs=CORES))
-        finish(write_feedback(course, name, solutions=True))
-    click.echo(f"\nA student's notebook: {course.folder('release', names[-1])}")
-    click.echo(f"A student's feedback: {next(course.folder('feedback', names[-1], 'simulated-001').glob('*.html'))}")
-    for name in names:
-        finish(write_report(course, name))
+    for summary in run_demo(assignments, students, CORES):
+        finish(summary)
 
 
 @click.command(short_help="Study on your own, in JupyterLab.", context_settings={"ignore_unknown_options": True})

@@ -68,15 +68,23 @@ def grade(assignment: str | None, jobs: int, scheduler: str | None, force: bool,
 @click.argument("assignment")
 @click.argument("sheets", nargs=-1, type=EXISTING_FILE)
 @click.option("--overwrite", is_flag=True, help="Replace marks and comments that were already given.")
-def marking(assignment: str, sheets: tuple[Path, ...], overwrite: bool) -> None:
+@click.option("--marker", "markers", metavar="NAME[=SECTION]", multiple=True, help="Share the answers among these.")
+@click.option("--anonymous", is_flag=True, help="Leave students' ids out of the sheets.")
+def marking(
+    assignment: str, sheets: tuple[Path, ...], overwrite: bool, markers: tuple[str, ...], anonymous: bool
+) -> None:
     """Write a sheet for each written question into marking/. Given SHEETS, take their marks and comments back.
 
-    A mark that differs from one already given is shown, and not taken.
+    A mark that differs from one already given is shown, and not taken. With --marker, each marker gets sheets of
+    their own, identical answers are marked once, and you are shown what is left and each marker's mean.
     """
-    from autograder.pages.marking import send_out, take_back
+    if sheets and (markers or anonymous):
+        raise click.UsageError("--marker and --anonymous are for sending sheets out, not for taking them back.")
+    from autograder.pages.marking import send_out
+    from autograder.pages.marks_back import take_back
 
     course, name = course_and_assignment(assignment)
-    finish(take_back(course, name, list(sheets), overwrite) if sheets else send_out(course, name))
+    finish(take_back(course, name, list(sheets), overwrite) if sheets else send_out(course, name, markers, anonymous))
 
 
 @click.command(short_help="Write a page for each student.")
@@ -96,9 +104,16 @@ def feedback(assignment: str | None, solutions: bool, pdf: bool, paper: str) -> 
 
 @click.command(short_help="Write a page on how the class did.")
 @any_assignment
-def report(assignment: str | None) -> None:
-    """Write into reports/ the marks, the class's commonest mistakes, and what needs a person."""
-    from autograder.pages.report import write_report
+@click.option("--term", is_flag=True, help="Each topic's mastery over all assignments, and who is falling behind.")
+def report(assignment: str | None, term: bool) -> None:
+    """Write into reports/ what to teach again, who is struggling, signs of copying, and what needs a person."""
+    if term and assignment:
+        raise click.UsageError("--term covers every assignment, so name none.")
+    from autograder.insight.report import write_report
+    from autograder.insight.term_report import write_term_report
 
     course = this_course()
-    for_each(handed_in(course, assignment), lambda name: write_report(course, name))
+    if term:
+        finish(write_term_report(course))
+    else:
+        for_each(handed_in(course, assignment), lambda name: write_report(course, name))

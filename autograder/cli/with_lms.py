@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from autograder.cli.common import EXISTING_FILE, course_and_assignment, finish
+from autograder.cli.common import EXISTING_FILE, course_and_assignment, finish, this_course
 
 
 @click.command(short_help="Set or show the due date.")
@@ -55,18 +55,27 @@ def collect(assignment: str, download: Path, roster: Path | None, groups: Path |
 
 
 @click.command(short_help="Write the marks, for the LMS or as a plain table.")
-@click.argument("assignment")
+@click.argument("assignment", required=False)
+@click.option("--term", is_flag=True, help="A column for each assignment, and the term's total.")
 @click.option("--output", "-o", metavar="SHEET", required=True, type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--sheet", metavar="SHEET", type=EXISTING_FILE, help="The LMS's own grade sheet, to fill in.")
 @click.option("--column", metavar="TITLE", help="Which of the sheet's columns, if that is not clear.")
 @click.option("--unmarked-as-zero", is_flag=True, help="Fill in students whose written answers are not yet marked.")
-def export(assignment: str, output: Path, sheet: Path | None, column: str | None, unmarked_as_zero: bool) -> None:
+def export(
+    assignment: str | None, term: bool, output: Path, sheet: Path | None, column: str | None, unmarked_as_zero: bool
+) -> None:
     """Fill the marks into a copy of the LMS's sheet, or write a table with a column for each exercise.
 
     Work that is not submitted or not yet marked is never written as a zero. A SHEET is a .csv or an .xlsx file.
     """
+    if term == bool(assignment) or (term and (sheet or column or unmarked_as_zero)):
+        raise click.UsageError("Name an ASSIGNMENT, or give --term with only --output.")
+    from autograder.insight.term_marks import export_term
     from autograder.lms.exporting import export_table, fill_table
 
+    if assignment is None:
+        finish(export_term(this_course(), output))
+        return
     course, name = course_and_assignment(assignment)
     finish(
         fill_table(course, name, sheet, output, column, unmarked_as_zero)

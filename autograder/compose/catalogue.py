@@ -16,7 +16,7 @@ OWN_NUMBERS, FUNCTION, FIXED = "own numbers", "function", "fixed numbers"
 FUNCTION_POINTS = 3
 
 
-@dataclass
+@dataclass(eq=False)
 class Entry:
     assignment: str
     exercise: Declaration

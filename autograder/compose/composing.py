@@ -44,7 +44,7 @@ def compose(course: Course, name: str, ids: list[str], lessons: list[str], count
             raise CourseError(f"A master can be composed of at most {MAX_EXERCISES} exercises.")
         notebook = nbformat.writes(master_of(name, entries, exam)) + "\n"
         replace_folder(course.folder("source", name), {f"{name}.ipynb": notebook.encode()})
-    summary = Summary([f"{e.id}: {e.title} ({e.points:g} points, {e.exercise.minutes} minutes)" for e in entries])
+    summary = Summary([f"{e.id}: {e.title} ({e.points:g} pt, {e.exercise.minutes} min)" for e in entries])
     summary.lines.append(f"{name}: {_size(entries)}. It is in {course.masters(name)[0]}")
     summary.lines.append(
         f"Edit it if you wish. Then: treecourse release {name}, or treecourse print {name} --versions 4"

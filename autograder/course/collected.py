@@ -14,6 +14,7 @@ class Person(TypedDict):
     attempts: list[str]  # digests of every attempt seen, so that an old download changes nothing
     file: NotRequired[str]  # their own name for what was filed
     saved: NotRequired[float]  # the time on that file in the download
+    section: NotRequired[str]
     members: NotRequired[dict[str, str]]  # of a group: their names, by id
 
 

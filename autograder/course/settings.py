@@ -2,7 +2,7 @@
 
 import difflib
 
-from traitlets import Bool, Float, Int, List, TraitError, Unicode, Union
+from traitlets import Bool, Dict, Float, Int, List, TraitError, Unicode, Union
 from traitlets.config import Config, Configurable
 
 from autograder.basics.errors import CourseError
@@ -18,6 +18,10 @@ class TreeCourse(Configurable):
     tolerance = Float(None, allow_none=True, min=0, max=0.5, help="How far out a number may be.").tag(config=True)
     timezone = Unicode("UTC", help="The time zone of due dates and of times in LMS downloads.").tag(config=True)
     late_percent_per_day = Float(0, min=0, max=100, help="Share of the mark lost per day or part.").tag(config=True)
+    weights = Dict(Float(min=0), Unicode(), help="Each assignment's weight in the term's total.").tag(config=True)
+    drop_lowest = Int(0, min=0, help="How many of a student's lowest marks, never an exam's, are dropped.").tag(
+        config=True
+    )
     solutions_in_feedback = Bool(False, help="Whether feedback includes worked solutions.").tag(config=True)
     cell_seconds = Float(30, min=0.1, help="How much processor time one cell may use.").tag(config=True)
     memory_mb = Int(1024, min=64, help="Memory for one submission, beyond the libraries.").tag(config=True)

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from autograder.basics.errors import Unusable
 from autograder.basics.files import Files, decoded, digest, is_out_of_space, replace_folder, write_file
-from autograder.basics.summary import Summary, progress
+from autograder.basics.summary import Summary, grouped, progress
 from autograder.course.blueprint import Blueprint
 from autograder.course.folder import Course
 from autograder.grade.changes import describe_change
@@ -21,7 +21,7 @@ from autograder.gradebook.backups import back_up_today
 from autograder.gradebook.connection import opened
 from autograder.gradebook.deadlines import apply_extensions
 from autograder.gradebook.lateness import record_penalties
-from autograder.gradebook.recording import Recorder, are_ours
+from autograder.gradebook.recording import Recorder
 from autograder.gradebook.simulated import simulated_students
 from autograder.score.job import grader_digest, job_for, rules_digest
 from autograder.score.results import remarks_on_marks
@@ -30,6 +30,7 @@ from autograder.score.submission import Graded, Job
 # Formgrader serves these files to the instructor's browser, so a student's pages and scripts are left out.
 PICTURES = (".png", ".jpg", ".jpeg", ".gif")
 COPIED = (".txt", ".csv", ".py", ".pdf", *PICTURES)
+MAX_CHANGES_SHOWN = 20
 
 
 @dataclass
@@ -83,6 +84,7 @@ class _Run:
         self.summary = Summary()
         self.graded = 0
         self.changes: list[str] = []
+        self.remarks: list[tuple[str, str]] = []
 
     def in_need(self, students: list[str], force: bool) -> Iterator[_Submission]:
         for student in progress(students, f"Grading {self.assignment}"):
@@ -99,7 +101,7 @@ class _Run:
         record, row = self.recorder.previous(submission.student), self.recorder.submission(submission.student)
         if row is None or (record and (record.problem or record.rules != self.rules)):
             return False
-        if not are_ours(self.recorder.grades(row), record and record.result):
+        if not self.recorder.are_ours(self.recorder.grades(row), record and record.result):
             self.not_ours += 1
             return False
         if record.files == submission.digest and record.result.get("grader") != grader_digest():
@@ -150,10 +152,10 @@ class _Run:
         replace_folder(self.course.folder("autograded", self.assignment, student), others | graded.notebooks)
         self.db.commit()  # last: if we are killed before this, the next run grades the student again
         self.graded += 1
-        self.summary.notices += [f"{student}: {remark}" for remark in [*by_hand, *remarks_on_marks(result)]]
-        if remarks := [*result["notices"], *result["repairs"]]:
-            more = f" (and {len(remarks) - 2} more; see the report)" if len(remarks) > 2 else ""
-            self.summary.notices.append(f"{student}: {'; '.join(remarks[:2])}{more}")
+        self.summary.notices += [f"{student}: {remark}" for remark in by_hand]
+        self.remarks += [
+            (student, each) for each in [*remarks_on_marks(result), *result["notices"], *result["repairs"]]
+        ]
         if (
             old
             and old.result
@@ -163,7 +165,7 @@ class _Run:
 
     def finish(self, class_size: int) -> Summary:
         summary = self.summary
-        summary.notices.sort()
+        summary.notices = [*sorted(summary.notices), *grouped(self.remarks)]
         summary.problems.sort()
         summary.notices[:0] = names_to_look_at(self.course, self.db, self.assignment)
         if self.not_ours:
@@ -181,7 +183,8 @@ class _Run:
             write_file(path, "\n".join([*sorted(self.changes), ""]).encode())
             summary.lines += [
                 f"Automatic marks changed for {len(self.changes)} (kept in {path}):",
-                *sorted(self.changes),
+                *sorted(self.changes)[:MAX_CHANGES_SHOWN],
+                *["and more"] * (len(self.changes) > MAX_CHANGES_SHOWN),
             ]
         return summary
 

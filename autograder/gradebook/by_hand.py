@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import delete, insert, select, update
 from sqlalchemy.orm import Session
 
+from autograder.gradebook.decisions import Decisions, Kind
 from autograder.gradebook.tables import COMMENTS, GRADES, SET_ASIDE
 from autograder.score.results import CellResult
 
@@ -24,12 +25,18 @@ def answer_behind(cells: Cells, grade_id: str) -> dict[str, Any]:
     return {"text": "\n\n".join(texts), "work": cells.get(grade_id, {}).get("work")}
 
 
-def _is_same(old: dict[str, Any], new: dict[str, Any]) -> bool:
+def is_same(old: dict[str, Any], new: dict[str, Any]) -> bool:
     return old["text"] == new["text"] and old["work"] in (None, new["work"])
 
 
 def follow_answers(
-    db: Session, whose: dict[str, str], rows: list[dict[str, Any]], old: Cells, new: Cells, points: dict[str, float]
+    db: Session,
+    whose: dict[str, str],
+    rows: list[dict[str, Any]],
+    old: Cells,
+    new: Cells,
+    points: dict[str, float],
+    decisions: Decisions,
 ) -> Iterator[str]:
     """Sets aside what was given for a replaced answer, brings back what was given for this one, and says so.
 
@@ -38,7 +45,16 @@ def follow_answers(
     kept = db.execute(select(SET_ASIDE).filter_by(**whose).order_by(SET_ASIDE.c.id)).all()
     for cell in new:
         before, now = answer_behind(old, cell), answer_behind(new, cell)
-        if _is_same(before, now):
+        if is_same(before, now):
+            continue
+        grade, student = rows[0].get(cell), whose["student"]
+        decision = decisions.on_mark(student, whose["notebook"], cell, grade.manual_score) if grade else None
+        if grade and decision and decision.kind == Kind.MARK:
+            is_for_another = not is_same(decision.before[student]["answer"], now)
+            db.execute(update(GRADES).filter_by(id=grade.id).values(needs_manual_grade=is_for_another))
+            yield f"{cell} has a new answer, so its adjusted mark " + (
+                "is up for review" if is_for_another else "holds again"
+            )
             continue
         held = [(table, columns, by_cell[cell]) for (table, columns), by_cell in zip(GIVEN_BY_HAND, rows, strict=True)
                 if cell in by_cell]  # fmt: skip
@@ -46,7 +62,7 @@ def follow_answers(
         if was_given := any(value not in (None, "") for value in given.values()):
             db.execute(insert(SET_ASIDE).values(**whose, cell=cell, answer=before, points=points.get(cell), **given))
             yield f"{cell} has a new answer, so {describe(given)} for the old one is set aside"
-        earlier = next((row for row in reversed(kept) if row.cell == cell and _is_same(row.answer, now)), None)
+        earlier = next((row for row in reversed(kept) if row.cell == cell and is_same(row.answer, now)), None)
         if earlier is not None and earlier.points != points.get(cell):
             earlier = None
         if earlier is not None:

@@ -1,6 +1,7 @@
 """Due dates and extensions. Times in the gradebook are UTC, as nbgrader has them."""
 
 import re
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
 from dateutil import parser
@@ -72,3 +73,9 @@ def apply_extensions(course: Course, db: Session, assignment: str) -> dict[str, 
         else:
             unclaimed[row.student] = matches
     return unclaimed
+
+
+def waiting_extensions(db: Session, assignment: str, people: Sequence[Known]) -> dict[str, timedelta]:
+    """By the id of each person who has one, and has not yet been graded."""
+    waiting = db.execute(select(WAITING_EXTENSIONS).filter_by(assignment=assignment))
+    return {person.id: row.extension for row in waiting for person in called(row.student, people)}

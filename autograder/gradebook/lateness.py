@@ -10,6 +10,7 @@ from sqlalchemy import case, func, select, update
 from sqlalchemy.orm import Session
 
 from autograder.course.folder import Course
+from autograder.gradebook.decisions import Decisions, Kind
 from autograder.gradebook.tables import GRADES, NOTEBOOKS, SUBMISSIONS
 
 DAY = 24 * 60 * 60
@@ -28,6 +29,7 @@ def late_work(course: Course, db: Session, assignment: str | None = None) -> dic
     late: dict[tuple[str, str], Late] = {}
     for row in db.scalars(assignments.filter_by(name=assignment) if assignment else assignments):
         names, policy = {notebook.id: notebook.name for notebook in row.notebooks}, _Policy(course)
+        forgiven = Decisions(db, row.name).students(Kind.ON_TIME)
         mark = func.coalesce(GRADES.c.manual_score, GRADES.c.auto_score, 0) + func.coalesce(GRADES.c.extra_credit, 0)
         score = func.sum(case((GRADES.c.needs_manual_grade, 0), else_=mark))
         scores = (
@@ -39,7 +41,8 @@ def late_work(course: Course, db: Session, assignment: str | None = None) -> dic
         for each in db.execute(scores):
             if (seconds := (each.timestamp - row.duedate - (each.extension or timedelta())).total_seconds()) > 0:
                 work = late.setdefault((row.name, each.student_id), Late(seconds))
-                work.penalties[names[each.notebook_id]] = policy.penalty(each.student_id, each.score, seconds)
+                penalty = 0 if each.student_id in forgiven else policy.penalty(each.student_id, each.score, seconds)
+                work.penalties[names[each.notebook_id]] = penalty
                 work.rows[names[each.notebook_id]] = each.row
     return late
 

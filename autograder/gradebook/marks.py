@@ -14,8 +14,9 @@ from autograder.basics.files import digest
 from autograder.course.blueprint import Blueprint
 from autograder.course.collected import Collected
 from autograder.course.folder import Course
+from autograder.gradebook.decisions import Kind, in_words
 from autograder.gradebook.lateness import Late, late_work
-from autograder.gradebook.recording import Recorder, are_ours
+from autograder.gradebook.recording import Recorder
 from autograder.gradebook.simulated import SIMULATED, real_or_simulated
 from autograder.gradebook.tables import COMMENTS, STUDENTS, SUBMISSIONS
 from autograder.score.job import job_for, rules_digest
@@ -29,6 +30,7 @@ class Status(StrEnum):
     NOT_YET_MARKED = "not yet marked"  # some answer waits for a person
     NOT_GRADED = "not graded"  # handed in, but unusable, or changed since it was graded
     NOT_SUBMITTED = "not submitted"
+    EXCUSED = "excused"
 
 
 @dataclass
@@ -37,6 +39,7 @@ class Mark:
     score: float | None  # None while it waits for a person
     by_hand: float | None
     extra_credit: float
+    decision: str = ""  # the instructor's, which accounts for it
 
 
 @dataclass
@@ -50,6 +53,14 @@ class Standing:
     comments: dict[tuple[str, str], Any] = field(default_factory=dict)
     timestamp: datetime | None = None
     late: Late = field(default_factory=Late)
+    decisions: list[str] = field(default_factory=list)  # on the whole assignment
+
+    @property
+    def has_total(self) -> bool:
+        return bool(self.marks) and self.status is not Status.EXCUSED
+
+    def all_decisions(self) -> list[str]:
+        return [*self.decisions, *(mark.decision for mark in self.marks.values() if mark.decision)]
 
     def score(self, notebook: str | None = None) -> float:
         """Before any late penalty, and counting nothing for what is not yet marked."""
@@ -64,7 +75,7 @@ class Standing:
         return round(self.score() - self.penalty, 6)
 
 
-def standings(course: Course, db: Session, blueprint: Blueprint) -> Iterator[Standing]:
+def standings(course: Course, db: Session, blueprint: Blueprint, only: str = "") -> Iterator[Standing]:
     """One student at a time. It changes nothing."""
     assignment = blueprint.assignment
     reader = _Reader(course, db, blueprint)
@@ -72,15 +83,20 @@ def standings(course: Course, db: Session, blueprint: Blueprint) -> Iterator[Sta
     graded = db.scalars(select(SUBMISSIONS.c.student_id).filter_by(assignment_id=reader.recorder.assignment_id))
     handed_in = {*course.students(assignment), *graded}
     enrolled = collected.students or db.scalars(select(STUDENTS.c.id).where(~STUDENTS.c.id.startswith(SIMULATED)))
-    for student in real_or_simulated(course, assignment, sorted({*handed_in, *enrolled})):
+    decisions = reader.recorder.decisions
+    everyone = sorted({*handed_in, *enrolled, *decisions.students(Kind.EXCUSAL)})
+    for student in [only] if only else real_or_simulated(course, assignment, everyone):
         person = collected.students.get(student)
         name = person["name"] if person else reader.name_of(student)
         if student in handed_in:
-            yield reader.standing(student, name)
+            standing = reader.standing(student, name)
         elif person and person["problem"]:
-            yield Standing(student, name, Status.NOT_GRADED, person["problem"])
+            standing = Standing(student, name, Status.NOT_GRADED, person["problem"])
         else:
-            yield Standing(student, name, Status.NOT_SUBMITTED)
+            standing = Standing(student, name, Status.NOT_SUBMITTED)
+        standing.decisions = list(map(in_words, decisions.on_whole(student)))
+        standing.status = Status.EXCUSED if decisions.find(Kind.EXCUSAL, student) else standing.status
+        yield standing
 
 
 class _Reader:
@@ -102,12 +118,15 @@ class _Reader:
         if submission is None or (record and (record.rules != self.rules or self._has_changed(student, record))):
             return Standing(student, name, Status.NOT_GRADED, "it is new or has changed: run treecourse grade")
         grades = self.recorder.grades(submission)
-        if not are_ours(grades, record and record.result):
+        if not self.recorder.are_ours(grades, record and record.result):
             return Standing(student, name, Status.NOT_GRADED, NOT_OURS)
 
         standing = Standing(student, name, Status.MARKED, result=record.result, timestamp=submission.timestamp)
         standing.late = self.late.get((self.assignment, student), Late())
         standing.marks = {key: _mark(grade, self.points[key]) for key, grade in grades.items()}
+        for key, mark in standing.marks.items():
+            if mark.score is not None and (decision := self.recorder.decisions.on_mark(student, *key, mark.by_hand)):
+                mark.decision = in_words(decision)
         for notebook, row in self.recorder.notebooks(submission).items():
             for grade_id, comment in self.recorder.rows(COMMENTS, row, self.recorder.commented[notebook]).items():
                 standing.comments[notebook, grade_id] = comment

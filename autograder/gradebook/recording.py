@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import datetime
+from itertools import takewhile
 from typing import Any
 
 from nbgrader import api
@@ -9,6 +10,7 @@ from sqlalchemy import Table, bindparam, delete, insert, select, update
 from sqlalchemy.orm import Session
 
 from autograder.gradebook.by_hand import Cells, follow_answers
+from autograder.gradebook.decisions import Decisions, Kind, in_words
 from autograder.gradebook.structure import find_assignment
 from autograder.gradebook.tables import COMMENTS, GRADES, NOTEBOOKS, RESULTS, SET_ASIDE, STUDENTS, SUBMISSIONS
 from autograder.score.results import Result
@@ -20,7 +22,7 @@ class Recorder:
     def __init__(self, db: Session, assignment: str) -> None:
         self.db, self.assignment = db, assignment
         row = find_assignment(db, assignment)
-        self.assignment_id = row.id
+        self.assignment_id, self.decisions = row.id, Decisions(db, assignment)
         self.notebook_ids = {notebook.name: notebook.id for notebook in row.notebooks}
         self.graded = {n.name: {c.name: c.id for c in n.grade_cells + n.task_cells} for n in row.notebooks}
         self.commented = {n.name: {c.name: c.id for c in n.solution_cells + n.task_cells} for n in row.notebooks}
@@ -67,11 +69,24 @@ class Recorder:
                     self.rows(GRADES, notebook, self.graded[name]),
                     self.rows(COMMENTS, notebook, self.commented[name]),
                 ]
-                remarks += follow_answers(self.db, whose, rows, replaced[name], cells, self.points[name])
-            self._save_grades(notebook, self.graded[name], cells)
-            self._save_comments(notebook, self.commented[name], cells)
+                remarks += follow_answers(
+                    self.db, whose, rows, replaced[name], cells, self.points[name], self.decisions
+                )
+            self._save_cells(student, name, notebook, cells)
         self._save_record(student, files=files, rules=rules, problem=None, result=result)
         return remarks
+
+    def refresh(self, student: str) -> None:
+        """After a decision, writes what the last grading found once more."""
+        for name, notebook in self.notebooks(self.submission(student)).items():
+            self._save_cells(student, name, notebook, self.previous(student).result["cells"][name])
+
+    def are_ours(self, grades: dict[tuple[str, str], Any], result: Result | None) -> bool:
+        """Whether the automatic marks in nbgrader's tables are the ones that this grader gave."""
+        return result is not None and all(
+            row.auto_score == self._automatic(name, grade_id, result["cells"].get(name, {}))
+            for (name, grade_id), row in grades.items()
+        )
 
     def remove(self, student: str) -> None:
         submission = select(SUBMISSIONS.c.id).filter_by(assignment_id=self.assignment_id, student_id=student)
@@ -92,19 +107,27 @@ class Recorder:
         by_cell = {row.cell_id: row for row in self.db.execute(query)}
         return {grade_id: by_cell[cell_id] for grade_id, cell_id in ids.items() if cell_id in by_cell}
 
-    def _save_grades(self, notebook: str, ids: dict[str, str], cells: Cells) -> None:
-        def columns(grade_id: str, old: Any) -> dict[str, Any]:
-            score = cells[grade_id]["score"]
-            is_by_hand = old is not None and old.manual_score is not None
-            return {"auto_score": score, "needs_manual_grade": old.needs_manual_grade if is_by_hand else score is None}
+    def _automatic(self, name: str, grade_id: str, cells: Cells) -> float | None:
+        is_waived = self.decisions.find(Kind.WAIVER, "", name, grade_id)
+        return self.points[name][grade_id] if is_waived else cells.get(grade_id, {}).get("score")
 
-        self._write(GRADES, notebook, ids, columns)
+    def _save_cells(self, student: str, name: str, notebook: str, cells: Cells) -> None:
+        """A decision goes into the nearest comment box above its mark, which is where Formgrader can show it."""
+        remarks = {grade_id: "No response." for grade_id, cell in cells.items() if cell.get("blank")}
 
-    def _save_comments(self, notebook: str, ids: dict[str, str], cells: Cells) -> None:
-        def columns(grade_id: str, old: Any) -> dict[str, Any]:
-            return {"auto_comment": "No response." if cells.get(grade_id, {}).get("blank") else None}
+        def grade(grade_id: str, old: Any) -> dict[str, Any]:
+            score, by_hand = self._automatic(name, grade_id, cells), old.manual_score if old else None
+            if decision := self.decisions.on_mark(student, name, grade_id, by_hand):
+                above = list(takewhile(grade_id.__ne__, cells))
+                box = next((each for each in [grade_id, *reversed(above)] if each in self.commented[name]), grade_id)
+                remarks[box] = in_words(decision)
+            needs_a_person = score is None if by_hand is None else old.needs_manual_grade
+            return {"auto_score": score, "needs_manual_grade": needs_a_person}
 
-        self._write(COMMENTS, notebook, ids, columns)
+        self._write(GRADES, notebook, self.graded[name], grade)
+        if whole := " ".join(map(in_words, self.decisions.on_whole(student))):
+            remarks[next((each for each in cells if each in self.commented[name]), "")] = whole
+        self._write(COMMENTS, notebook, self.commented[name], lambda cell, old: {"auto_comment": remarks.get(cell)})
 
     def _write(self, table: Table, notebook: str, ids: dict[str, str], columns: Callable[..., dict[str, Any]]) -> None:
         held = self.rows(table, notebook, ids)
@@ -123,12 +146,3 @@ class Recorder:
         key = {"assignment": self.assignment, "student": student}
         if not self.db.connection().execute(update(RESULTS).filter_by(**key), columns).rowcount:
             self.db.execute(insert(RESULTS), key | columns)
-
-
-def are_ours(grades: dict[tuple[str, str], Any], result: Result | None) -> bool:
-    """Whether the automatic marks in nbgrader's tables are the ones that this grader gave."""
-    cells = result["cells"] if result else {}
-    given = {
-        (name, grade_id): cell["score"] for name in cells for grade_id, cell in cells[name].items() if "score" in cell
-    }
-    return bool(result) and all(row.auto_score == given.get(key) for key, row in grades.items())

@@ -67,7 +67,7 @@ def _marks(course: Course, db: Session, assignment: Any, students: list[str]) ->
             yield (
                 each.student,
                 each.timestamp,
-                [each.score(), each.penalty, each.total] if each.marks else NO_SCORES,
+                [each.score(), each.penalty, each.total] if each.has_total else NO_SCORES,
                 each.status,
             )
 

@@ -18,7 +18,7 @@ from autograder.gradebook.simulated import remove_simulated
 from autograder.lms.archive import list_download
 from autograder.lms.filing import Filer
 from autograder.lms.matching import match_students
-from autograder.lms.roster import BLACKBOARD, BRIGHTSPACE, CANVAS, PLAIN, Roster
+from autograder.lms.roster import BLACKBOARD, BRIGHTSPACE, CANVAS, GROUP_HEADINGS, PLAIN, Roster
 from autograder.lms.sorting import Sorter
 from autograder.score.autograded import defused
 
@@ -63,6 +63,7 @@ def _match_roster(roster: Roster, record: Collected, in_download: Iterable[str],
     for student, rows in matches.rows.items():
         person = record.students[student]
         person["logins"] = [login for row in rows for login in row.logins]
+        person["section"] = rows[0].row[roster.table.column("section", *GROUP_HEADINGS)]
         if student in matches.groups:
             person["members"] = {row.id: row.name for row in rows}
             person["name"] = rows[0].group or person["name"]

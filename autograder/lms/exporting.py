@@ -13,7 +13,7 @@ from autograder.gradebook.marks import Standing, Status, standings
 from autograder.lms.grade_column import grade_column, maximum_of
 from autograder.lms.matching import match_students
 from autograder.lms.outputs import write_export
-from autograder.lms.roster import BLACKBOARD, MOODLE, Enrolled, Roster
+from autograder.lms.roster import BLACKBOARD, CANVAS, MOODLE, Enrolled, Roster
 from autograder.lms.tables import Table, mark_text, new_table, read_mark
 
 HEADINGS = ["student", "name", "status", "total", "out of", "late penalty"]
@@ -27,16 +27,16 @@ def export_table(course: Course, assignment: str, output: Path) -> Summary:
     """A column for each exercise. A blank is never a zero, and the status says which kind of blank it is."""
     blueprint = Blueprint.load(course.store, assignment)
     marked = blueprint.marked()
-    rows: list[list[str | float | None]] = [[*HEADINGS, *(blueprint.label(*cell) for cell in marked)]]
+    rows: list[list[str | float | None]] = [[*HEADINGS, *(blueprint.label(*cell) for cell in marked), "decisions"]]
     with opened(course) as db:
         people = Collected.load(course, assignment).students
         for each in standings(course, db, blueprint):
-            totals = (
-                [each.total, blueprint.max_score, each.penalty] if each.marks else [None, blueprint.max_score, None]
-            )
-            scores = [each.marks[n, slot.grade_id].score if each.marks else None for n, slot in marked]
+            total, penalty = (each.total, each.penalty) if each.has_total else (None, None)
+            scores = [each.marks[n, slot.grade_id].score if each.has_total else None for n, slot in marked]
+            cells = [each.status.value, total, blueprint.max_score, penalty, *scores, "; ".join(each.all_decisions())]
             members = people.get(each.student, new_person()).get("members") or {each.student: each.name}
-            rows += [[student, name, each.status.value, *totals, *scores] for student, name in members.items()]
+            rows += [[student, name, *cells] for student, name in members.items()]
+        rows = rows if any(row[-1] for row in rows[1:]) else [row[:-1] for row in rows]
         write_export(course, output, new_table(rows, output), lambda old: old.headings[: len(HEADINGS)] == HEADINGS)
     return Summary([f"{assignment}: {len(rows) - 1} students are in {output}"])
 
@@ -94,6 +94,10 @@ def _fill_row(
     roster: Roster, enrolled: Enrolled, column: int, total: _Total, maximum: float | None, summary: Summary
 ) -> bool:
     who, before, mark = f"{enrolled.id} {enrolled.name}".strip(), enrolled.row[column], total.mark
+    if total.held_back == Status.EXCUSED and roster.system == CANVAS:
+        roster.table.set_cell(enrolled.row, column, "EX")
+        summary.notices.append(f"Excused: {who}" + (f", who had {before} in the sheet" if before else ""))
+        return False
     if held_back := "excused" if before.upper() == "EX" else total.held_back:
         summary.notices.append(f"Left as it was: {who} ({held_back})")
         return False
@@ -107,6 +111,8 @@ def _fill_row(
 
 
 def _held_back(standing: Standing, unmarked_as_zero: bool) -> str:
+    if standing.status is Status.EXCUSED:
+        return standing.status.value
     if standing.status is Status.NOT_GRADED:
         return f"not graded: {standing.problem}"
     if standing.status is not Status.NOT_YET_MARKED:

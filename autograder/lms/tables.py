@@ -56,8 +56,11 @@ class Table:
         return False
 
     def set_mark(self, row: Row, column: int, mark: float) -> None:
+        self.set_cell(row, column, mark_text(mark).replace(".", "," if self.uses_decimal_comma else "."))
+
+    def set_cell(self, row: Row, column: int, text: str) -> None:
         row.cells += [""] * (column + 1 - len(row.cells))
-        row.cells[column] = mark_text(mark).replace(".", "," if self.uses_decimal_comma else ".")
+        row.cells[column] = text
 
     def saved_as(self, path: Path) -> bytes:
         """In the format that the name asks for. In its own format, nothing but the marks has changed."""
@@ -69,11 +72,11 @@ class Table:
 class Worksheet(Table):
     data: bytes
     title: str
-    marks: dict[tuple[int, int], float] = field(default_factory=dict)
+    marks: dict[tuple[int, int], float | str] = field(default_factory=dict)
 
-    def set_mark(self, row: Row, column: int, mark: float) -> None:
-        super().set_mark(row, column, mark)
-        self.marks[row.line, column + 1] = float(mark_text(mark))
+    def set_cell(self, row: Row, column: int, text: str) -> None:
+        super().set_cell(row, column, text)
+        self.marks[row.line, column + 1] = text if text.isalpha() else float(text)
 
     def saved_as(self, path: Path) -> bytes:
         if workbooks.is_named_as_one(path):
@@ -94,14 +97,13 @@ class CsvTable(Table):
         signs = [number[1] for number in numbers if number]
         return signs.count(",") > signs.count(".") if signs else self.delimiter == ";"
 
-    def set_mark(self, row: Row, column: int, mark: float) -> None:
+    def set_cell(self, row: Row, column: int, text: str) -> None:
         """Rewrites that one field, so quoting and line ends elsewhere stay as they were."""
-        super().set_mark(row, column, mark)
-        value = row.cells[column]
+        super().set_cell(row, column, text)
         body = row.text.rstrip("\r\n")
         fields = re.findall(rf'((?:"(?:[^"]|"")*")?[^{self.delimiter}]*){self.delimiter}', body + self.delimiter)
         fields += [""] * (column + 1 - len(fields))
-        fields[column] = f'"{value}"' if self.delimiter in value or fields[column].startswith('"') else value
+        fields[column] = f'"{text}"' if self.delimiter in text or fields[column].startswith('"') else text
         row.text = self.delimiter.join(fields) + row.text[len(body) :]
 
     def saved_as(self, path: Path) -> bytes:

@@ -37,7 +37,7 @@ def worksheets(name: str, data: bytes) -> dict[str, list[list[str]]]:
     return found
 
 
-def with_numbers(data: bytes, title: str, numbers: dict[tuple[int, int], float]) -> bytes:
+def with_numbers(data: bytes, title: str, numbers: dict[tuple[int, int], float | str]) -> bytes:
     """`numbers` is by row and column, from 1."""
     book = _load(data)
     for (row, column), number in numbers.items():

@@ -25,7 +25,7 @@ def feedback_notebook(pages: list[Feedback]) -> bytes:
 def _heading(page: Feedback) -> Iterator[str]:
     yield f"# Feedback on {page.notebook}"
     yield code_span(page.who)
-    yield from page.summary()
+    yield from map(defused, page.summary())
 
 
 def _paragraphs(item: Item) -> Iterator[str]:

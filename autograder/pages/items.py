@@ -78,6 +78,7 @@ class Feedback:
     items: list[Item]
     penalty: float
     stopped: list[str]
+    decisions: list[str]
 
     @property
     def total(self) -> float:
@@ -97,6 +98,7 @@ class Feedback:
         yield from self.remarks()
 
     def remarks(self) -> Iterator[str]:
+        yield from self.decisions
         if self.penalty:
             yield f"This is after a late penalty of {mark_text(self.penalty)} points."
         yield from (f"In grading, {remark}." for remark in self.stopped)
@@ -105,7 +107,10 @@ class Feedback:
 def feedback_for(course: Course, blueprint: Blueprint, standing: Standing, solutions: bool) -> list[Feedback]:
     who, stopped = standing.name or standing.student, standing.result.get("stopped", []) if standing.result else []
     items = {name: list(_items(course, blueprint, standing, name, solutions)) for name in blueprint.notebooks}
-    return [Feedback(name, who, items[name], standing.late.penalties.get(name, 0.0), stopped) for name in items]
+    return [
+        Feedback(name, who, items[name], standing.late.penalties.get(name, 0.0), stopped, standing.decisions)
+        for name in items
+    ]
 
 
 def _items(course: Course, blueprint: Blueprint, standing: Standing, notebook: str, solutions: bool) -> Iterator[Item]:
@@ -144,14 +149,16 @@ def _items(course: Course, blueprint: Blueprint, standing: Standing, notebook: s
 
 
 def _notes(result: CellResult, mark: Mark) -> Iterator[str]:
-    if "doubt" in result:
+    if mark.decision:
+        yield f"Your instructor's decision: {mark.decision}"
+    elif "doubt" in result:
         yield f"Your instructor marks this one, because {result['doubt']}."
     elif "outcome" in result and mark.score is not None and mark.by_hand not in (None, result["score"]):
         automatic, by_hand = mark_text(result["score"] or 0), mark_text(mark.by_hand or 0)
         yield f"Your instructor adjusted this mark from {automatic} to {by_hand}."
     if mark.extra_credit and mark.score is not None:
         yield f"Your instructor adjusted this mark by adding {mark_text(mark.extra_credit)} of extra credit."
-    if "lower" in result and mark.by_hand is None:
+    if "lower" in result and mark.by_hand is None and not mark.decision:
         yield f"Your notebook showed this as right or recorded, but {result['lower']}. Your instructor has been told."
 
 

@@ -1,31 +1,35 @@
-"""Answers that need a person go out to markers as a sheet for each question, and come back with marks and comments."""
+"""Answers that need a person go out to markers as a sheet for each question."""
 
 import base64
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from sqlalchemy import update
+from more_itertools import chunked
 from sqlalchemy.orm import Session
 
 from autograder.basics.errors import CourseError
-from autograder.basics.files import digest, write_file
+from autograder.basics.files import digest, name_on_disk, write_file
+from autograder.basics.spelling import folder_name
 from autograder.basics.summary import Summary
 from autograder.course.blueprint import Blueprint, Slot
+from autograder.course.collected import Collected, new_person
 from autograder.course.folder import Course
-from autograder.gradebook.backups import back_up_today
+from autograder.course.on_paper import ON_PAPER
 from autograder.gradebook.by_hand import answer_behind
 from autograder.gradebook.connection import opened
-from autograder.gradebook.lateness import record_penalties
 from autograder.gradebook.marks import Standing, standings
-from autograder.gradebook.tables import COMMENTS, GRADES
 from autograder.lms.outputs import write_beside
-from autograder.lms.tables import FORMULA_STARTS, Table, new_table, read_mark, read_table
+from autograder.lms.tables import new_table
+from autograder.pages.markers import Allotter, progress_of_markers
 from autograder.pages.pictures import pictures_in
 from autograder.pages.rendering import page
 
 HEADINGS = ["student", "answer", "mark", "out of", "comment", "marking scheme", "reference", "pictures", "note"]
 MAX_CELL = 32_000  # what a spreadsheet's cell can hold
+ELSEWHERE = "(See the notebook in Formgrader.)"
+MAX_TOGETHER = 1000  # whose references fit into one cell
 
 
 @dataclass
@@ -35,28 +39,64 @@ class _ToMark:
     reference: str
     note: str
     pictures: dict[str, str]  # the path of each attachment, from the sheet's folder
+    grades: list[str]  # its rows in the gradebook
+    section: str
 
 
-def send_out(course: Course, assignment: str) -> Summary:
+def send_out(course: Course, assignment: str, markers: Sequence[str] = (), anonymous: bool = False) -> Summary:
+    """With `markers`, each gets sheets of their own, in which identical answers share a row."""
     blueprint, folder = Blueprint.load(course.store, assignment), course.root / "marking" / assignment
-    waiting: list[tuple[str, Slot, list[_ToMark]]] = [(notebook, slot, []) for notebook, slot in blueprint.marked()]
     summary = Summary()
     with opened(course) as db:
-        for standing in standings(course, db, blueprint):
-            for notebook, slot, rows in waiting if standing.marks else []:
-                if standing.marks[notebook, slot.grade_id].score is None:
-                    answer, reference = _answer(standing, notebook, slot), _reference(standing, notebook, slot)
-                    pictures = dict(_save_pictures(course, assignment, standing.student, notebook, answer, folder))
-                    rows.append(_ToMark(standing.student, answer, reference, _note(standing, notebook, slot), pictures))
+        allotter = Allotter(db, assignment, markers) if markers else None
+        waiting = _waiting(course, db, blueprint, folder)
+        if allotter:
+            allotter.check_sections({row.section for _, _, rows in waiting for row in rows})
         for notebook, slot, rows in waiting:
-            if rows:
-                path = _write_table(blueprint, notebook, slot, rows, folder)
-                summary.lines.append(f"{len(rows)} answers to mark: {path} (to read them: {path.stem}.html)")
-            elif slot.by_hand:
-                summary.lines.append(f"{blueprint.label(notebook, slot)} has nothing left to mark.")
-    if not summary.lines:
-        raise CourseError(f"{assignment} has nothing to mark by hand.")
+            label = blueprint.label(notebook, slot)
+            if not rows and slot.by_hand:
+                summary.lines.append(f"{label} has nothing left to mark.")
+            for marker, theirs in (_shared_out(rows, allotter) if allotter else {"": rows} if rows else {}).items():
+                if anonymous:
+                    theirs = sorted((replace(row, student="") for row in theirs), key=lambda row: row.reference)
+                path = folder / name_on_disk(f"{label}{'-for-' * bool(marker)}{marker and folder_name(marker)}.csv")
+                path = _write_table(blueprint, notebook, slot, theirs, path)
+                summary.lines.append(f"{len(theirs)} answers to mark: {path} (to read them: {path.stem}.html)")
+        if not summary.lines:
+            raise CourseError(f"{assignment} has nothing to mark by hand.")
+        summary.lines += progress_of_markers(db, assignment)
     return summary
+
+
+def _waiting(course: Course, db: Session, blueprint: Blueprint, folder: Path) -> list[tuple[str, Slot, list[_ToMark]]]:
+    waiting: list[tuple[str, Slot, list[_ToMark]]] = [(notebook, slot, []) for notebook, slot in blueprint.marked()]
+    people = Collected.load(course, blueprint.assignment).students
+    for standing in standings(course, db, blueprint):
+        student, section = standing.student, people.get(standing.student, new_person()).get("section", "")
+        for notebook, slot, rows in waiting if standing.has_total else []:
+            if (mark := standing.marks[notebook, slot.grade_id]).score is None:
+                answer, reference = _answer(standing, notebook, slot), reference_of(standing, notebook, slot)
+                pictures = dict(_save_pictures(course, blueprint.assignment, student, notebook, answer, folder))
+                note = _note(standing, notebook, slot)
+                rows.append(_ToMark(student, answer, reference, note, pictures, [mark.row], section))
+    return waiting
+
+
+def _shared_out(rows: list[_ToMark], allotter: Allotter) -> dict[str, list[_ToMark]]:
+    """An answer with a note, or that is elsewhere, may differ from one that reads the same."""
+    same = defaultdict(list)
+    for row in rows:
+        is_its_own = row.note or row.answer in (ELSEWHERE, ON_PAPER)
+        same[row.reference if is_its_own else " ".join(row.answer.split()), allotter.choices(row.section)].append(row)
+    shares = defaultdict(list)
+    for (_, choices), alike in same.items():
+        for group in chunked(alike, MAX_TOGETHER):
+            grades = [grade for row in group for grade in row.grades]
+            students, references = ", ".join(row.student for row in group), " ".join(row.reference for row in group)
+            note = f"{len(group)} students gave this answer." if len(group) > 1 else group[0].note
+            together = replace(group[0], student=students[:MAX_CELL], reference=references, note=note, grades=grades)
+            shares[allotter.allot(grades, choices)].append(together)
+    return shares
 
 
 def _save_pictures(
@@ -76,7 +116,7 @@ def _note(standing: Standing, notebook: str, slot: Slot) -> str:
     return f"Not marked automatically: {doubt}." if doubt else ""
 
 
-def _write_table(blueprint: Blueprint, notebook: str, slot: Slot, rows: list[_ToMark], folder: Path) -> Path:
+def _write_table(blueprint: Blueprint, notebook: str, slot: Slot, rows: list[_ToMark], path: Path) -> Path:
     """A spreadsheet shows neither pictures nor formulas, so a page goes beside it."""
     question, model = blueprint.question_of(notebook, slot), slot.model
     if slot.exercise:
@@ -96,8 +136,6 @@ def _write_table(blueprint: Blueprint, notebook: str, slot: Slot, rows: list[_To
         ]
         for r, scheme in zip(rows, schemes, strict=True)
     ]
-    label = blueprint.label(notebook, slot)
-    path = folder / f"{label}.csv"
     path = write_beside(path, new_table([HEADINGS, *cells], path))
     about = {"title": blueprint.title(notebook, slot), "points": slot.points, "question": question, "model": model}
     write_file(
@@ -107,91 +145,14 @@ def _write_table(blueprint: Blueprint, notebook: str, slot: Slot, rows: list[_To
     return path
 
 
-def take_back(course: Course, assignment: str, paths: list[Path], overwrite: bool) -> Summary:
-    blueprint, summary = Blueprint.load(course.store, assignment), Summary()
-    questions = blueprint.marked()
-    with opened(course) as db:
-        answers = {
-            _reference(standing, notebook, slot): _Answer(blueprint, standing, notebook, slot)
-            for standing in standings(course, db, blueprint)
-            for notebook, slot in (questions if standing.marks else [])
-            if slot.by_hand or _is_or_was_for_a_person(standing, notebook, slot)
-        }
-        for path in paths:
-            try:
-                table = read_table(
-                    path, lambda row: {"mark", "reference"} <= set(row), "the columns mark and reference"
-                )
-            except CourseError as error:
-                summary.problems.append(str(error))
-                continue
-            taken = _take_table(db, table, answers, overwrite, summary.problems)
-            summary.lines.append(f"{path.name}: {taken} answers marked.")
-        record_penalties(course, db, assignment)
-        db.commit()
-        back_up_today(course)
-    return summary
-
-
-def _is_or_was_for_a_person(standing: Standing, notebook: str, slot: Slot) -> bool:
-    mark = standing.marks[notebook, slot.grade_id]
-    return mark.score is None or mark.by_hand is not None
-
-
-class _Answer:
-    def __init__(self, blueprint: Blueprint, standing: Standing, notebook: str, slot: Slot) -> None:
-        slots = blueprint.notebooks[notebook]
-        upwards = (standing.comments.get((notebook, above.grade_id)) for above in slots[slots.index(slot) :: -1])
-        mark, comment = standing.marks[notebook, slot.grade_id], next(filter(None, upwards), None)  # a test has none
-        self.student, self.points, self.grade_row = standing.student, slot.points or 0, mark.row
-        self.mark = None if mark.score is None else mark.by_hand  # a mark that is queried is no clash
-        self.comment_row = comment.id if comment else None
-        self.comment: str = (comment.manual_comment or "") if comment else ""
-
-
-def _take_table(db: Session, table: Table, answers: dict[str, _Answer], overwrite: bool, problems: list[str]) -> int:
-    taken = 0
-    for row in table.rows:
-        text, comment = row[table.column("mark")], row[table.column("comment")]
-        comment = comment[1:] if comment.startswith("'") and comment[1:].startswith(FORMULA_STARTS) else comment
-        answer, mark = answers.get(row[table.column("reference")].lower()), read_mark(text)
-        where = f"{table.name}, line {row.line}"
-        if not (text or comment):
-            continue
-        if answer is None:
-            problems.append(
-                f"{where}: no graded answer has this reference. It has changed, or is another assignment's."
-            )
-        elif text and (mark is None or mark > answer.points):
-            problems.append(f"{where}: {text!r} is not a mark from 0 to {answer.points:g}.")
-        elif not overwrite and text and answer.mark not in (None, mark):
-            problems.append(
-                f"{where}: {answer.student} already has {answer.mark:g}, not {text}. To replace: --overwrite"
-            )
-        elif not overwrite and comment and answer.mark is not None and answer.comment not in ("", comment):
-            problems.append(
-                f"{where}: {answer.student} already has the comment {answer.comment!r}. To replace: --overwrite"
-            )
-        else:
-            if text:
-                answer.mark, taken = mark, taken + 1
-                db.execute(
-                    update(GRADES).filter_by(id=answer.grade_row).values(manual_score=mark, needs_manual_grade=False)
-                )
-            if comment:
-                answer.comment = comment
-                db.execute(update(COMMENTS).filter_by(id=answer.comment_row).values(manual_comment=comment))
-    return taken
-
-
 def _answer(standing: Standing, notebook: str, slot: Slot) -> str:
     cells = standing.result["cells"][notebook] if standing.result else {}
     cell = cells.get(slot.grade_id, {})
     text = answer_behind(cells, slot.grade_id)["text"] if slot.role == "test" else cell.get("answer")
-    return text if text and not cell.get("blank") else "(See the notebook in Formgrader.)"
+    return text if text and not cell.get("blank") else ELSEWHERE
 
 
-def _reference(standing: Standing, notebook: str, slot: Slot) -> str:
+def reference_of(standing: Standing, notebook: str, slot: Slot) -> str:
     """Ties a row to one student's very words, whatever a spreadsheet does to the other columns."""
     row = standing.marks[notebook, slot.grade_id].row
     return "ref-" + digest({}, row, _answer(standing, notebook, slot))[:12]

@@ -87,6 +87,7 @@ _pages.filters |= {
     "message_text": message_text,
     "written_text": written_text,
     "mark": mark_text,
+    "percent": "{:.0%}".format,
 }
 
 

@@ -11,9 +11,11 @@ from autograder.basics.spelling import folder_name
 from autograder.basics.summary import Summary
 from autograder.course.blueprint import Blueprint, Slot
 from autograder.course.folder import Course
-from autograder.course.on_paper import can_be_typed
+from autograder.course.on_paper import ON_PAPER, can_be_typed
 from autograder.gradebook.connection import opened
-from autograder.gradebook.people import Known, called, people_of
+from autograder.gradebook.people import Known, called
+from autograder.gradebook.simulated import SIMULATED
+from autograder.gradebook.term import everyone
 from autograder.lms.collecting import collect
 from autograder.lms.outputs import write_beside
 from autograder.lms.tables import Row, Table, new_table, read_table
@@ -22,13 +24,12 @@ from course_lib.checking.sheet import PAPER, variant_number
 from course_lib.checking.values import judge_values
 from course_lib.checking.verdict import Outcome
 
-ON_PAPER = "It is on the paper."
 Layout = list[list[str]]  # the exercise and the variable of each box
 
 
 def write_answers_table(course: Course, assignment: str, edition: str, box_count: int, folder: Path) -> Path:
     with opened(course) as db:
-        people = [person for person in people_of(course, db, assignment).values() if not person.members]
+        people = [each for each in everyone(course, db)[0] if not each.id.startswith(SIMULATED)]
     headings = ["student", "name", "version", *(f"box {n + 1}" for n in range(box_count)), f"edition {edition}"]
     rows = [[person.id, person.name, *[""] * (len(headings) - 2)] for person in people]
     path = folder / "answers.csv"
@@ -44,7 +45,7 @@ def collect_answers(course: Course, assignment: str, path: Path, roster: Path | 
     table = read_table(path, lambda row: {"student", "version"} <= set(row), "the columns student and version")
     reader = _Reader(Blueprint.load(course.store, assignment), table, _layouts(course, assignment, table))
     with opened(course) as db:
-        people = list(people_of(course, db, assignment).values())
+        people = list[Known](everyone(course, db)[0])
     notebooks = reader.notebooks(people)
     if not notebooks:
         return Summary(problems=reader.problems or [f"{path.name} has no row with a version."])

@@ -65,7 +65,8 @@ def _print_versions(
     table = write_answers_table(course, blueprint.assignment, edition, len(versions[0].layout()), folder)
     summary.lines += [
         f"{blueprint.assignment}: {count} version{'s' * (count > 1)} in {folder}, with the keys in keys/.",
-        f"Type each student's version and boxes into {table.name}. Then: treecourse collect {blueprint.assignment} {table}",
+        f"Type each student's version and boxes into {table.name}.",
+        f"Then: treecourse collect {blueprint.assignment} {table}",
     ]
 
 

@@ -57,14 +57,21 @@ def practice_numbers(course: Course, bank: Bank, lessons: list[str]) -> Numbers:
     return _ungraded(course, kinds, PRACTICE_VARIANTS, set())
 
 
-def _ungraded(course: Course, kinds: dict[str, Exercise], count: int, also_graded: set[str]) -> Numbers:
+def example_numbers(course: Course, kind: str, exercise: Exercise) -> list[Any]:
+    """One set to work through in class."""
+    return _ungraded(course, {kind: exercise}, 1, set(), "example")[kind]
+
+
+def _ungraded(
+    course: Course, kinds: dict[str, Exercise], count: int, also_graded: set[str], use: str = PRACTICE
+) -> Numbers:
     """They are recorded, for assignments that are released later to avoid."""
     stored = (course.store.read("numbers", name) for name in course.store.names("numbers"))
     graded = also_graded | _texts(variants for numbers in stored for variants in numbers.values())
     record, numbers = _practised(course), {}
     for kind, exercise in kinds.items():
         own = replace(exercise, id=kind.rpartition("/")[2])  # borrowed or not, it uses up the same sets
-        numbers[kind] = draw_variants(own, f"{course.store.seed()}/{PRACTICE}", count, graded)
+        numbers[kind] = draw_variants(own, f"{course.store.seed()}/{use}", count, graded)
         before = _texts([record.setdefault(kind, [])])
         record[kind] += [data for data in numbers[kind] if numbers_in(data) not in before]
     course.store.write("practised", PRACTICE, record)

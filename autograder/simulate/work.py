@@ -13,12 +13,15 @@ from course_lib.checking.sheet import variant_number
 Cells = list[dict[str, Any]]
 
 
-def simulated_work(blueprint: Blueprint, student: str, random: Random, damaged: float) -> Files:
+def simulated_work(blueprint: Blueprint, student: str, random: Random, damaged: float, copies: str = "") -> Files:
+    """`copies` names a classmate, whose answers on their own numbers this student takes."""
     skill, stamina = random.betavariate(5, 2), random.choice([1, 1, 1, random.uniform(0.5, 1)])
     questions = [slot for _, slot in blueprint.slots() if slot.role == "answer"]
     reached = {id(slot) for slot in questions[: round(stamina * len(questions))]}
 
     def answer(slot: Slot) -> str:
+        if copies and slot.exercise and blueprint.sheets[slot.exercise]["drawn"]:
+            return blueprint.typed_answer(slot, copies)
         return _answer(blueprint, slot, student, skill, random) if id(slot) in reached else slot.released
 
     files = {}

@@ -21,6 +21,12 @@
 #show heading: set block(above: 1.5em, below: 0.8em)
 #show link: it => it.body
 
+// Kept on one page, unless it is taller than this share of one.
+#let whole-if-short(body, share) = layout(space => {
+  block(breakable: measure(body, width: space.width).height > share * space.height, width: 100%, body)
+})
+#show figure.where(kind: table): it => block(above: 1em, below: 1em, whole-if-short(it.body, 0.4))
+
 #let rule = line(length: 100%, stroke: 0.4pt + faint)
 
 #let picture(file) = layout(space => {
@@ -61,10 +67,7 @@
       ]
       part.blocks.map(shown).join()
     }
-    layout(space => {
-      let fits = part.together and measure(body, width: space.width).height < 0.8 * space.height
-      block(above: 1.5em, below: 1.5em, breakable: not fits, width: 100%, body)
-    })
+    block(above: 1.6em, below: 1.6em, if part.together { whole-if-short(body, 0.8) } else { body })
   }
 }
 

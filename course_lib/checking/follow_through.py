@@ -42,11 +42,13 @@ def followed(attempt: Attempt, formula: FormulaSheet, earlier: dict[str, Attempt
         values = {name: earlier[name].form.value(earlier[name].answer, given) for name in names}
         off = [name for name in names if earlier[name].verdict.outcome is not Outcome.RIGHT]
         wrong = [name for name in off if earlier[name].verdict.credit < 1]
-        if not all(np.count_nonzero(values[name]) for name in wrong):  # zeros agree with each other for nothing
-            return attempt.verdict
         if not _is_one_slip([earlier[name] for name in wrong], len(names)):
             return attempt.verdict
-        expected = attempt.form.expect(work_out(formula, values), given)
+        result = work_out(formula, values)
+        zeros = [earlier[name] for name in wrong if not np.count_nonzero(values[name])]
+        if zeros and not (np.count_nonzero(result) and all(each.verdict.mistakes for each in zeros)):
+            return attempt.verdict  # zeros agree with each other for nothing
+        expected = attempt.form.expect(result, given)
     except (Unreadable, ArithmeticError, LookupError, TypeError, ValueError):
         return attempt.verdict  # nothing follows from such values
     credit = attempt.form.credit(attempt.reading, expected, [each for each, _ in attempt.known])

@@ -55,7 +55,8 @@ def judge_function(part: PartSheet, public: list[Trial], hidden: list[Trial]) ->
         report.append(f"Among the hidden inputs, it fails on: {'; '.join(failed_kinds)}.")
     if any(failure.call.get("raised") == OUT_OF_TIME for failure in failures):
         report.append("On some inputs it ran past the time limit, and was stopped. Does every loop end?")
-    likely = [m for m in part["mistakes"] if all(m in failure.explained_by for failure in failures)]
+    wrong = [failure.explained_by for failure in failures if not failure.is_change]
+    likely = [mistake for mistake in part["mistakes"] if wrong and all(mistake in each for each in wrong)]
     likely = likely[:MAX_DIAGNOSES]
     remarks = [failure.remark for failure in failures if failure.remark]
     report += [*remarks[:1], diagnosis([part["mistakes"][mistake] for mistake in likely], part["step"])]

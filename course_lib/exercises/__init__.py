@@ -13,9 +13,13 @@ PRACTISED = (
     "06-forests",
     "07-boosting",
     "08-insurance-capstone",
+    "10-claim-frequency",
+    "11-modern-boosting",
+    "12-explaining-models",
 )
 SUBJECT_WORDS = ("tree", "trees")  # which students put in the names of their files
 WRITTEN_QUESTION_STARTS = "**Explain"
+SECTIONS_OF_EXERCISES = "Check your understanding|Your own numbers|Write the function"  # which teach nothing new
 
 # Nothing else in course_lib goes into a handout.
 FOR_STUDENTS = (

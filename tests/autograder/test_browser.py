@@ -69,7 +69,7 @@ def test_a_practice_problem_wrong_and_then_right(released, tmp_path):
         assert page.get_by_text("has made way for a newer one").count() == 1
         lab.expect(lab.run("practice.answer("), "right for the problem before")
         lab.restart()
-        lab.expect(lab.run("Practice()"), re.compile("You left this problem open.*own_constant", re.S))
+        lab.expect(lab.run("practice = Practice()"), re.compile("You left this problem open.*own_constant", re.S))
         lab.expect(lab.run("practice.answer(", "practice.answer(-1)"), "Wrong")
         lab.expect(lab.run("practice.topics()"), re.compile("02-node-impurity: 0 of.*go back over it", re.S))
 

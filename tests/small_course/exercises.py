@@ -26,7 +26,8 @@ def mean_and_q(ask, y):
     centre = ask.number(f"{ask.id}_mean", sum(y) / n, "Add, and divide.")
     centre.mistake("total", sum(y), "That is the total.")
     answer = ask.number(f"{ask.id}_q", q, "Square, and add.")
-    answer.follows("np.sum((y - centre) ** 2)", centre=centre, y=y)
+    if ask.id == "own_node":
+        answer.follows("np.sum((y - centre) ** 2)", centre=centre, y=y)
     answer.mistake("divide_by_n", q / n, "That is what dividing by n gives.")
     answer.mistake("divide_by_n_minus_1", q / (n - 1), "That is what dividing by n - 1 gives.")
     ask.hints(*HINTS)

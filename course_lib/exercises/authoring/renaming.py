@@ -19,7 +19,7 @@ def with_words_replaced(code: str, renames: dict[str, str]) -> str:
 
 
 def renamed(exercise: Declaration, names: list[str]) -> Declaration:
-    """Only names that add to the exercise's own count, so that a check with its values out of order is still refused."""
+    """A new name must start with the old one, so that a check with its values out of order is still refused."""
     renames = {old: new for old, new in zip(answer_names(exercise), names, strict=False) if new.startswith(f"{old}_")}
     if not renames or set(renames.values()) & set(answer_names(exercise)):
         return exercise

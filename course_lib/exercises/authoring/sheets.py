@@ -26,6 +26,8 @@ from course_lib.exercises.authoring.declaration import (
 from course_lib.exercises.authoring.variants import all_right, mistaken_values
 from course_lib.plain import as_code, decode, encode
 
+MAX_LUCKY = 5  # of the mistakes that reach the right answer, a worked solution names the likeliest
+
 
 def build_sheet(
     exercise: Declaration, seed: str, drawn: list[Any] | None = None, tolerance: float | None = None
@@ -117,7 +119,7 @@ def _coincidences(exercise: Exercise, known: dict[str, Known]) -> str:
                 lucky.setdefault(mistake.message, []).append(f"`{part.name}`")
     if not lucky:
         return ""
-    lines = "\n".join(f"- For {' and '.join(names)}: “{message}”" for message, names in lucky.items())
+    lines = "\n".join(f"- For {' and '.join(names)}: “{message}”" for message, names in list(lucky.items())[:MAX_LUCKY])
     return (
         "\n\n**Right by coincidence?** On these numbers a wrong method can reach the right value, so the check "
         f"cannot see it. On other numbers it would be told:\n\n{lines}"

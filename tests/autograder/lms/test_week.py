@@ -141,6 +141,5 @@ def test_gradescope(room, tmp_path):
     assert [test["name"].split(":")[0] for test in tests if test["score"] < test["max_score"]] == ["check3"]
     unreadable = results(b"%PDF")
     assert "is a PDF" in unreadable["output"] and unreadable["score"] == 0 and unreadable["tests"]
-    assert {test["name"].startswith("write") for test in tests if test["visibility"] == "after_published"} == {True}
-    assert not [test for test in tests if test["name"].startswith("write") and test["visibility"] == "visible"]
+    assert all(test["name"].startswith(("write", "own")) == (test["visibility"] == "after_published") for test in tests)
     assert "pandas>=2" in (root / "source/requirements.txt").read_text().split()

@@ -56,7 +56,7 @@ def test_a_check_records_a_rehearsal_diagnoses_and_the_feedback_follows_a_slip_t
 
 def test_a_recorded_value_that_is_not_the_one_graded_is_reported(room, home):
     work = room.work("ada").keep_only("own_node").run(home)
-    work["own_node-answer"] += "\nown_node_q = 1"
+    work["own_node-answer"] = "own_node_mean = np.mean(my_own_node.y)\nown_node_q = 1"
     room.hand_in("ada", work)
     assert "own_node was shown right or recorded, but is graded lower" in room("grade")
 

@@ -107,13 +107,13 @@ def test_one_slip_costs_once_and_invented_numbers_earn_nothing(lesson):
             verdicts = dict(zip((p.name for p in exercise.parts), judge_values(sheet, number, answers), strict=True))
             assert all(verdict.credit == 1 for part, verdict in verdicts.items() if part != name), (exercise.id, name)
             slips += any(verdict.outcome is Outcome.FOLLOWS for verdict in verdicts.values())
-        for factor in [0, 0.0371] if sources and sources.keys() <= numeric else []:
-            invented = {name: (factor * (np.array(value) + 1.23)).tolist() for name, value in sources.items()}
-            try:
-                answers = carried_through(exercise, formulas, data, invented)
-            except (ArithmeticError, ValueError):
-                continue
-            assert Outcome.FOLLOWS not in {each.outcome for each in judge_values(sheet, number, answers)}, exercise.id
+        if sources and sources.keys() <= numeric:
+            invented = {name: (0.0371 * (np.array(value) + 1.23)).tolist() for name, value in sources.items()}
+            zeros = [np.multiply(all_right(p.answer(data))[0], 0) if p.name in numeric else ... for p in exercise.parts]
+            for answers in (carried_through(exercise, formulas, data, invented), zeros):
+                assert Outcome.FOLLOWS not in {each.outcome for each in judge_values(sheet, number, answers)}, (
+                    exercise.id
+                )
     assert slips
 
 
