@@ -8,7 +8,7 @@ from course_lib.answers import Value
 from course_lib.exercises.authoring import Ask, Data, exercise, final, listed, table
 from course_lib.reference.boosting import early_stop
 
-COUNT_NOT_RESET = "That counts all the misses. A new best sets the count back to zero."
+COUNT_NOT_RESET = "You counted all the misses. Set the count back to zero after each new best error."
 CURVES = {
     "training": [80, 61, 48, 39, 33, 28, 24, 21, 19, 17, 16, 15],
     "validation": [84, 68, 57, 58, 51, 47, 50, 49, 48, 49, 46, 50],
@@ -39,7 +39,7 @@ def when_to_stop(ask: Ask, training: list[int], validation: list[int], patience:
     rounds = range(len(training))
     misses = [now for now in rounds[1:] if validation[now] >= min(validation[:now])]
     best_in_table = validation.index(min(validation))
-    on_training = "That is where the training error leads, and it always asks for more. Watch the validation error."
+    on_training = "You followed the training error, which never rises. Follow the validation error."
     ask.question(
         "Here are the mean squared errors that a boosted model would have after each round, if nothing stopped it."
         + table({"round": rounds, "training": training, "validation": validation}, sideways=True)
@@ -49,17 +49,25 @@ def when_to_stop(ask: Ask, training: list[int], validation: list[int], patience:
     )
 
     run = ask.count(f"{ask.id}_run", stop, "Count the rounds since the best validation error so far.")
-    run.mistake("best_round", best, "At that round nobody can know yet that it is time to stop.")
-    run.mistake("first_rise", misses[0], "That stops at the first rise. Patience allows more than one miss.")
+    run.mistake("best_round", best, "You gave the best round. Go on from it until the patience is used up.")
+    run.mistake(
+        "first_rise", misses[0], "You stopped at the first rise. Wait for as many misses in a row as the patience."
+    )
     run.mistake("count_not_reset", misses[patience - 1], COUNT_NOT_RESET)
-    run.mistake("one_too_many", stop + 1, "That waits for more misses than the patience allows.")
+    run.mistake("one_too_many", stop + 1, "You waited for one miss too many. Stop when the count equals the patience.")
     run.mistake("training_error", rounds[-1], on_training)
 
     kept = ask.count(f"{ask.id}_kept", best, "Among the rounds that were run, find the least validation error.")
-    kept.mistake("keeps_all_run", stop, "That keeps the rounds that failed to help. They are thrown away.")
-    kept.mistake("looks_ahead", best_in_table, "That round is the best in the table, but boosting stops before it.")
-    kept.mistake("first_rise", misses[0] - 1, "That gives up at the first rise. Patience allows more than one miss.")
-    kept.mistake("counts_round_zero", best + 1, "That is what counting round 0 gives. It is the start, with no tree.")
+    kept.mistake("keeps_all_run", stop, "You kept every round that was run. Go back to the best one.")
+    kept.mistake(
+        "looks_ahead",
+        best_in_table,
+        "You chose the best round in the whole table. Look only at the rounds that are run.",
+    )
+    kept.mistake(
+        "first_rise", misses[0] - 1, "You stopped at the first rise. Wait for as many misses in a row as the patience."
+    )
+    kept.mistake("counts_round_zero", best + 1, "You counted round 0, which has no tree. Count from round 1.")
     kept.mistake("training_error", rounds[-1], on_training)
 
     ask.hints(
@@ -116,11 +124,15 @@ def write_stop(ask: Ask) -> None:
         for kind, pattern in patterns.items():
             function.hidden(kind, errors=_errors(ask.random, pattern), patience=patience)
 
-    @function.mistake("looks_ahead", "That is the best round in the whole list, even one that comes after stopping.")
+    @function.mistake(
+        "looks_ahead", "You returned the best round in the whole list. Stop reading when the patience is used up."
+    )
     def keep_lowest_of_all(errors: list[float], patience: int) -> int:
         return int(np.argmin(errors))
 
-    @function.mistake("keeps_all_run", "That is the round at which boosting stops. Go back to the best one.")
+    @function.mistake(
+        "keeps_all_run", "You returned the round at which boosting stops. Return the best round up to then."
+    )
     def keep_last_round_run(errors: list[float], patience: int) -> int:
         best = 0
         for now in range(1, len(errors)):
@@ -130,7 +142,7 @@ def write_stop(ask: Ask) -> None:
                 return now
         return best
 
-    @function.mistake("tie_counts", "That treats a tie as an improvement.")
+    @function.mistake("tie_counts", "You counted a tie as an improvement. Compare with `<`, so that a tie is a miss.")
     def keep_latest_tie(errors: list[float], patience: int) -> int:
         best = 0
         for now in range(1, len(errors)):
@@ -150,7 +162,7 @@ def write_stop(ask: Ask) -> None:
                 break
         return best
 
-    @function.mistake("one_too_many", "That waits one round more than the patience allows.")
+    @function.mistake("one_too_many", "You waited for one miss too many. Stop when the count equals the patience.")
     def keep_after_extra_round(errors: list[float], patience: int) -> int:
         best = 0
         for now in range(1, len(errors)):

@@ -74,37 +74,37 @@ def write_boost(ask: Ask) -> None:
     function.hidden("no rounds", **random_fit(ask.random, rounds=0))
 
     @function.mistake(
-        "stale_residuals", "Every stump there is fitted to the first residuals. Refresh them inside the loop."
+        "stale_residuals", "You fitted every stump to the first residuals. Find the residuals again inside the loop."
     )
     def on_stale_residuals(X: np.ndarray, y: np.ndarray, rounds: int, rate: float) -> np.ndarray:
         return np.mean(y) + rounds * rate * tree_predictions(fit_tree(X, y - np.mean(y), max_depth=1), X)
 
-    @function.mistake("fits_responses", "That is what fitting each stump to `y` gives. Fit it to the residuals.")
+    @function.mistake("fits_responses", "You fitted each stump to `y`. Fit it to the residuals.")
     def on_responses(X: np.ndarray, y: np.ndarray, rounds: int, rate: float) -> np.ndarray:
         return np.mean(y) + rounds * rate * tree_predictions(fit_tree(X, y, max_depth=1), X)
 
-    @function.mistake("no_shrinkage", "That is what adding each stump in full gives.")
+    @function.mistake("no_shrinkage", "You added each stump in full. Multiply its predictions by `rate`.")
     def unshrunk(X: np.ndarray, y: np.ndarray, rounds: int, rate: float) -> np.ndarray:
         predictions = np.full(len(y), np.mean(y))
         for _ in range(rounds):
             predictions += tree_predictions(fit_tree(X, y - predictions, max_depth=1), X)
         return predictions
 
-    @function.mistake("starts_at_zero", "That is what starting at zero gives. Start at the mean.")
+    @function.mistake("starts_at_zero", "You started at zero, as some books do. Start at the mean of `y`.")
     def from_zero(X: np.ndarray, y: np.ndarray, rounds: int, rate: float) -> np.ndarray:
         predictions = np.zeros(len(y))
         for _ in range(rounds):
             predictions += rate * tree_predictions(fit_tree(X, y - predictions, max_depth=1), X)
         return predictions
 
-    @function.mistake("sign_reversed", "That is what residuals of prediction minus `y` give.")
+    @function.mistake("sign_reversed", "You took prediction minus `y`. Subtract the other way round.")
     def backwards(X: np.ndarray, y: np.ndarray, rounds: int, rate: float) -> np.ndarray:
         predictions = np.full(len(y), np.mean(y))
         for _ in range(rounds):
             predictions += rate * tree_predictions(fit_tree(X, predictions - y, max_depth=1), X)
         return predictions
 
-    @function.mistake("full_trees", "That is what fully grown trees give. A stump has `max_depth=1`.")
+    @function.mistake("full_trees", "You grew each tree in full. Ask for a stump, with `max_depth=1`.")
     def full_trees(X: np.ndarray, y: np.ndarray, rounds: int, rate: float) -> np.ndarray:
         predictions = np.full(len(y), np.mean(y))
         for _ in range(rounds):
@@ -138,11 +138,11 @@ def with_sklearn(ask: Ask, x: list[int], y: list[int]) -> None:
         "0.3. What does the model predict at x = 6.2 (`with_sklearn`)? Give at least two decimals."
     )
     answer = ask.number("with_sklearn", prediction, "Set all three: rounds, learning rate and depth.")
+    answer.mistake("default_depth", predicted(depth=3), "You kept the default depth of 3. Set `max_depth` for a stump.")
     answer.mistake(
-        "default_depth", predicted(depth=3), "That is what the default depth of 3 gives. A stump is shallower."
+        "default_rate", predicted(rate=0.1), "You kept the default learning rate of 0.1. Set `learning_rate`."
     )
-    answer.mistake("default_rate", predicted(rate=0.1), "That is what the default learning rate of 0.1 gives.")
-    answer.mistake("default_rounds", predicted(rounds=100), "That is what the default of 100 rounds gives.")
+    answer.mistake("default_rounds", predicted(rounds=100), "You kept the default of 100 rounds. Set `n_estimators`.")
     ask.hints(
         "`GradientBoostingRegressor` calls the three settings `n_estimators`, `learning_rate` and `max_depth`.",
         "`fit` and `predict` both want a table with a row for each case: `np.reshape(x, (-1, 1))` and `[[6.2]]`.",

@@ -21,7 +21,7 @@ def _rounds_until(share: float, kept_each_round: float) -> int:
 def rounds_needed(ask: Ask, rate: float, share: float) -> None:
     kept = 1 - rate
     after_3, rounds = kept**3, _rounds_until(share, kept)
-    rate_kept = "That treats the rate as the share that stays. It is the share that goes."
+    rate_kept = "You used the rate as the share that stays. Use it as the share that each round removes."
     ask.question(
         f"Every tree of a boosted model gives the same group of rows a leaf to itself. The learning rate is {rate}. "
         "What share of the group's first mean residual is left after 3 rounds (`rounds_needed_left`, between 0 and "
@@ -30,15 +30,21 @@ def rounds_needed(ask: Ask, rate: float, share: float) -> None:
 
     left = ask.number("rounds_needed_left", after_3, "Find the share left after one round.")
     left.mistake(
-        "equal_steps", 1 - 3 * rate, "That takes equal steps. Each round removes a share of what is still left."
+        "equal_steps", 1 - 3 * rate, "You removed the same amount in every round. Remove a share of what is still left."
     )
-    left.mistake("share_removed", 1 - after_3, "That is the share removed, not the share left.")
+    left.mistake("share_removed", 1 - after_3, "You gave the share that has been removed. Give the share that is left.")
     left.mistake("rate_kept", rate**3, rate_kept)
 
     count = ask.count("rounds_needed_count", rounds, "Keep multiplying by the share that one round leaves.")
     equal_steps = math.ceil((1 - share) / rate)
-    count.mistake("equal_steps", equal_steps, "That takes equal steps. The steps get smaller as the residual does.")
-    count.mistake("rounded_down", rounds - 1, "After that many rounds, slightly too much is still left.")
+    count.mistake(
+        "equal_steps", equal_steps, "You removed the same amount in every round. Remove a share of what is still left."
+    )
+    count.mistake(
+        "rounded_down",
+        rounds - 1,
+        "You stopped while slightly too much was left. Go on until the share is below the limit.",
+    )
     count.mistake("rate_kept", _rounds_until(share, rate), rate_kept)
 
     ask.hints(
@@ -79,8 +85,10 @@ def own_fall(ask: Ask, before: int, sizes: list[int], leaves: list[int], rate: f
     unweighted = before - sum(leaf**2 for leaf in leaves)
     one_leaf = before - leaf_gains[leaves.index(max(leaves))]
     full.mistake("fall_not_rest", gain, FALL_NOT_REST)
-    full.mistake("sizes_ignored", unweighted, "That counts each leaf once. Every row in it gains.")
-    full.mistake("one_leaf", one_leaf, "That counts only the leaf with the positive mean. The other one helps too.")
+    full.mistake(
+        "sizes_ignored", unweighted, "You counted each leaf once. Multiply its squared mean by its number of rows."
+    )
+    full.mistake("one_leaf", one_leaf, "You counted only the leaf with the positive mean. Add the gain of both leaves.")
 
     shrunk = ask.number("own_fall_shrunk", before - fall, "What share of the full gain does a shrunken step earn?")
     shrunk.mistakes(error_after_round_mistakes(before, gain, rate))
@@ -119,10 +127,14 @@ def own_gap(ask: Ask, start: int, group_mean: int, rate: float, rounds: int) -> 
 
     step = "The leaf holds the town's mean residual as it stands when that round begins."
     leaf = ask.number("own_gap_leaf", leaves[-1], step)
-    leaf.mistake("stale_residuals", leaves[0], "That is the first stump's leaf. The residuals have shrunk since.")
-    leaf.mistake("one_round_late", gaps[-1], "That is the mean residual after that round, not before it.")
-    leaf.mistake("already_shrunk", steps[-1], "That is already multiplied by the learning rate.")
-    leaf.mistake("sign_reversed", -leaves[-1], "That is prediction minus response. Subtract the other way round.")
+    leaf.mistake(
+        "stale_residuals", leaves[0], "You gave the first stump's leaf. Find the new residual before each round."
+    )
+    leaf.mistake("one_round_late", gaps[-1], "You gave the mean residual after that round. Give the one before it.")
+    leaf.mistake(
+        "already_shrunk", steps[-1], "You multiplied by the learning rate. Give the leaf value before shrinking."
+    )
+    leaf.mistake("sign_reversed", -leaves[-1], "You took prediction minus response. Subtract the other way round.")
 
     step = "Each round closes the same share of the gap that is still left."
     prediction = ask.number("own_gap_prediction", predictions[-1], step)

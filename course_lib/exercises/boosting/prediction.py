@@ -68,7 +68,9 @@ def follow_row(ask: Ask, start: int, rate: float, trees: list[Tree], row: dict[F
     step, note = "Send the same row down each tree from its root.", "a list of three numbers, one for each tree"
     reached = ask.answer(f"{ask.id}_leaves", ListOf(Number()), leaves, step, note)
     reached.mistake("strict_test", strict_leaves, STRICT_TEST)
-    reached.mistake("already_shrunk", shrunk, "Those are already multiplied by the learning rate.")
+    reached.mistake(
+        "already_shrunk", shrunk, "You multiplied by the learning rate. Give the leaf values before shrinking."
+    )
 
     predicted = ask.number(f"{ask.id}_prediction", prediction, "Add the leaves, shrink the total, add the start.")
     predicted.mistakes(prediction_mistakes(start, rate, leaves, strict_leaves))
@@ -127,19 +129,21 @@ def write_predict(ask: Ask) -> None:
         function.hidden("a single row", **_model_and_rows(ask.random, trees=3, rows=1))
         function.hidden("no trees", **_model_and_rows(ask.random, trees=0))
 
-    @function.mistake("no_shrinkage", "That is what adding each tree in full gives.")
+    @function.mistake("no_shrinkage", "You added each tree in full. Multiply its predictions by `rate`.")
     def unshrunk(start: float, trees: list[Tree], rate: float, X: np.ndarray) -> np.ndarray:
         return np.full(len(X), start) + sum(tree_predictions(tree, X) for tree in trees)
 
-    @function.mistake("averaged", "That averages the trees, as a forest would. Boosting adds.")
+    @function.mistake("averaged", "You averaged the trees, as a forest does. Add them instead.")
     def averaged(start: float, trees: list[Tree], rate: float, X: np.ndarray) -> np.ndarray:
         return np.full(len(X), start) + rate * sum(tree_predictions(tree, X) for tree in trees) / max(len(trees), 1)
 
-    @function.mistake("start_left_out", "That is the corrections without the start.")
+    @function.mistake("start_left_out", "You returned only the corrections. Add them to `start`.")
     def without_start(start: float, trees: list[Tree], rate: float, X: np.ndarray) -> np.ndarray:
         return np.zeros(len(X)) + rate * sum(tree_predictions(tree, X) for tree in trees)
 
-    @function.mistake("last_tree_only", "Each tree replaces the earlier ones' work there.")
+    @function.mistake(
+        "last_tree_only", "You kept only the last tree's correction. Add each correction to a running total."
+    )
     def from_last_tree(start: float, trees: list[Tree], rate: float, X: np.ndarray) -> np.ndarray:
         predictions = np.full(len(X), start)
         for tree in trees:

@@ -15,8 +15,8 @@ from course_lib.reference.splits import best_splits
 
 SIX_ROWS = [1, 2, 3, 4, 5, 6]
 TWO_SIDES = "a list of two numbers: [True side, False side]"
-SIGN_REVERSED = "That is what prediction minus response gives. Subtract the other way round."
-TOTALS = "Those are the totals of the residuals. A leaf holds their mean."
+SIGN_REVERSED = "You took prediction minus response. Subtract the other way round."
+TOTALS = "You added up the residuals in each leaf. Take their mean instead."
 
 
 def _sides(x: Sequence[int], values: Sequence[float], threshold: float) -> tuple[list[float], list[float]]:
@@ -78,25 +78,33 @@ def first_round(ask: Ask, x: list[int], y: list[int], threshold: float, rate: fl
     )
 
     answer = ask.number(f"{ask.id}_start", start, "Which constant has the least squared error?")
-    answer.mistake("zero", 0, "Some books start at zero. This course starts at the best constant.")
-    answer.mistake("median", median(y), "That is the median. Squared error asks for another centre.")
-    answer.mistake("start_shrunk", rate * start, "That is what shrinking the start gives. Only the trees are shrunk.")
+    answer.mistake(
+        "zero", 0, "You started at zero, as some books do. Start at the constant with the least squared error."
+    )
+    answer.mistake("median", median(y), "You took the median. Use the constant with the least squared error.")
+    answer.mistake("start_shrunk", rate * start, "You shrank the start. Shrink only the trees.")
 
     step = "Average y minus the start, on each side of the test."
     answer = ask.answer(f"{ask.id}_leaves", ListOf(Number()), leaves, step, TWO_SIDES)
-    answer.mistake("fits_responses", means, "Those are the means of the responses. The stump is fitted to residuals.")
+    answer.mistake("fits_responses", means, "You averaged the responses. Average the residuals instead.")
     answer.mistake("sign_reversed", -leaves, SIGN_REVERSED)
-    answer.mistake("already_shrunk", shrunk, "Those are already multiplied by the learning rate.")
+    answer.mistake(
+        "already_shrunk", shrunk, "You multiplied by the learning rate. Give the leaf values before shrinking."
+    )
     answer.mistake("totals", [sum(left), sum(right)], TOTALS)
 
     step = "Shrink the leaf value, then add it to the start."
     answer = ask.answer(f"{ask.id}_after", ListOf(Number()), after, step, TWO_SIDES)
     from_y = start + rate * means
-    answer.mistake("no_shrinkage", means, "That is what adding the whole leaf value gives. Use the learning rate.")
-    answer.mistake("start_left_out", shrunk, "Those are the corrections alone. Add them to the old prediction.")
-    answer.mistake("start_shrunk", rate * means, "That is what shrinking the start as well as the tree gives.")
-    answer.mistake("subtracted", start - shrunk, "That moves each prediction away from its rows. Check the signs.")
-    answer.mistake("adds_responses", from_y, "That is what adding a stump fitted to y, not to the residuals, gives.")
+    answer.mistake("no_shrinkage", means, "You added the whole leaf value. Multiply it by the learning rate first.")
+    answer.mistake("start_left_out", shrunk, "You gave only the corrections. Add them to the old prediction.")
+    answer.mistake("start_shrunk", rate * means, "You shrank the start as well as the tree. Shrink only the tree.")
+    answer.mistake(
+        "subtracted",
+        start - shrunk,
+        "You moved each prediction away from its rows. Add the shrunken leaf, with its own sign.",
+    )
+    answer.mistake("adds_responses", from_y, "You added a stump that was fitted to y. Fit it to the residuals.")
 
     ask.hints(
         "Before there is any tree, the model is a single leaf that holds every row. What does that leaf predict?",
@@ -140,16 +148,14 @@ def own_stump(ask: Ask, x: list[int], y: list[int], current: list[int]) -> None:
 
     step = "Score each cut on the residuals, y minus the current prediction."
     cut = ask.answer("own_stump_threshold", Threshold(), threshold, step)
-    cut.mistake(
-        "fits_responses", best_for_y, "That is the best cut for y. The next stump is fitted to what is left of y."
-    )
+    cut.mistake("fits_responses", best_for_y, "You found the best cut for y. Find the best cut for the residuals.")
 
     step = "Average y minus the current prediction, on each side of your cut."
     answer = ask.answer("own_stump_leaves", ListOf(Number()), leaves, step, TWO_SIDES)
     stale = means - mean(y)
     answer.mistake("sign_reversed", -leaves, SIGN_REVERSED)
-    answer.mistake("fits_responses", means, "Those are means of the responses. The leaves hold mean residuals.")
-    answer.mistake("stale_residuals", stale, "That measures residuals from the mean of y. Use the current predictions.")
+    answer.mistake("fits_responses", means, "You averaged the responses. Average the residuals instead.")
+    answer.mistake("stale_residuals", stale, "You subtracted the mean of y. Subtract the current predictions instead.")
     answer.mistake("totals", [sum(side) for side in _sides(x, residuals, threshold)], TOTALS)
 
     ask.hints(
@@ -188,23 +194,31 @@ def two_rounds(ask: Ask, x: list[int], y: list[int], rate: float) -> None:
     step = "Work out the residuals after round 1, and score all three cuts on them."
     cut = ask.answer("two_rounds_threshold", Threshold(), second_cut, step)
     cut.mistake(
-        "fits_responses", first_cut, "That is the best cut for y itself. Round 2 sees the residuals left by round 1."
+        "fits_responses", first_cut, "You found the best cut for y. Find it for the residuals that round 1 leaves."
     )
 
     step = "Each prediction is the mean plus half of a leaf from each stump."
     note = "a list of four numbers, in the order of the rows"
     after = ask.answer("two_rounds_after", ListOf(Number()), after_2, step, note)
-    after.mistake(
-        "stale_residuals", repeated, "That is what adding the first stump twice gives. Refresh the residuals."
-    )
-    after.mistake("no_shrinkage", unshrunk, "That is what adding each stump in full gives. Use the learning rate.")
-    after.mistake("one_round", after_1, "Those are the predictions after round 1.")
+    after.mistake("stale_residuals", repeated, "You added the first stump twice. Fit the second to the new residuals.")
+    after.mistake("no_shrinkage", unshrunk, "You added each stump in full. Multiply it by the learning rate first.")
+    after.mistake("one_round", after_1, "You stopped after round 1. Do the second round too.")
 
     total = ask.number("two_rounds_error", error, "Square each y minus its prediction after round 2, and add.")
-    total.mistake("mean_not_sum", error / len(y), "That is the mean squared error. The question asks for the sum.")
-    total.mistake("one_round", sum((y - after_1) ** 2), "That is the error after round 1.")
-    total.mistake("no_shrinkage", sum((y - unshrunk) ** 2), "That is the error with each stump added in full.")
-    total.mistake("stale_residuals", sum((y - repeated) ** 2), "That is the error from adding the first stump twice.")
+    total.mistake("mean_not_sum", error / len(y), "You divided by the number of rows. Give the sum, with no division.")
+    total.mistake(
+        "one_round", sum((y - after_1) ** 2), "You used the predictions after round 1. Use those after round 2."
+    )
+    total.mistake(
+        "no_shrinkage",
+        sum((y - unshrunk) ** 2),
+        "You added each stump in full. Multiply it by the learning rate first.",
+    )
+    total.mistake(
+        "stale_residuals",
+        sum((y - repeated) ** 2),
+        "You added the first stump twice. Fit the second to the new residuals.",
+    )
 
     ask.hints(
         "Make a table with a line for the predictions and a line for the residuals, and add two lines each round.",

@@ -19,16 +19,26 @@ def fourth_corner(ask: Ask, neither: int, old: int, outdoors: int) -> None:
     step = "Find what being old adds, and ask whether any stump can make that depend on the place."
     corner = ask.number("fourth_corner", both, step)
     corner.mistake(
-        "base_twice", old + outdoors, "That adds two whole predictions, and so counts the base amount twice."
+        "base_twice", old + outdoors, "You added two whole predictions, so the base amount is in twice. Count it once."
     )
-    corner.mistake("multiplied", old * outdoors / neither, "That multiplies the two effects. Boosted trees are added.")
-    corner.mistake("larger_only", old, "That uses the stumps on age alone. Every stump contributes.")
-    corner.mistake("averaged", (old + outdoors) / 2, "That averages two predictions. Both effects apply in full.")
+    corner.mistake(
+        "multiplied",
+        old * outdoors / neither,
+        "You multiplied the two effects. Add them, since boosted trees are added.",
+    )
+    corner.mistake("larger_only", old, "You used only the stumps on age. Add the effect of standing outdoors too.")
+    corner.mistake("averaged", (old + outdoors) / 2, "You averaged two predictions. Apply both effects in full.")
 
     depth = ask.count("fourth_corner_depth", 3, "Count the features that one route must ask about.")
-    depth.mistake("more_stumps", 1, "However many stumps are added, each feature still acts by itself.")
-    depth.mistake("pairs", 2, "That depth lets features act in pairs, and no more.")
-    depth.mistake("counts_leaves", 4, "That counts leaves or levels. Depth counts questions on a route.")
+    depth.mistake(
+        "more_stumps",
+        1,
+        "You chose stumps, in which each feature acts alone. Count the features that must act together.",
+    )
+    depth.mistake(
+        "pairs", 2, "You chose a depth that lets features act only in pairs. Count the features that must act together."
+    )
+    depth.mistake("counts_leaves", 4, "You counted leaves or levels of nodes. Count the tests on one route.")
 
     ask.hints(
         "Sort the 500 stumps into two piles, by the feature that each one tests.",
@@ -56,12 +66,12 @@ def which_method(ask: Ask) -> None:
     )
 
     first = ask.answer("which_method_1", method, boosting, "What is each method's 50th tree fitted to?")
-    independent = "A forest's trees never see each other: each gets its own sample of y."
+    independent = "You said that a forest's trees depend on each other. Check what each of them is fitted to."
     first.mistake("forest_in_sequence", forest, independent)
     first.mistake("both_in_sequence", both, independent)
 
     second = ask.answer("which_method_2", method, forest, "What do the leaves of each method's 50th tree hold?")
-    correction = "A boosted tree predicts a correction, which may be tiny however large y is."
+    correction = "You said that one boosted tree predicts y. Check what a late tree is fitted to."
     second.mistake("both_predict_y", both, correction)
     second.mistake("boosted_tree_predicts_y", boosting, correction)
 

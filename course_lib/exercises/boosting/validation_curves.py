@@ -47,13 +47,15 @@ def own_validation(ask: Ask, start: int, rate: float, trees: list[Split], x: lis
         step = "Predict each row, square y minus the prediction, and average."
         error = ask.number(f"own_validation_{rounds}", mean(squares), step)
         error.mistake(
-            "sum_not_mean", sum(squares), "That is the sum of the squared errors. Divide by the number of rows."
+            "sum_not_mean", sum(squares), "You gave the sum of the squared errors. Divide it by the number of rows."
         )
         error.mistake("no_shrinkage", mean((y - (start + totals)) ** 2), NO_SHRINKAGE)
         if rounds == 2:
             last_only = mean((y - (start + rate * _leaf_totals(trees[1:], x))) ** 2)
-            error.mistake("last_tree_only", last_only, "That uses tree 2 alone. The first correction still stands.")
-        error.mistake("not_squared", mean(abs(y - predictions)), "That is the mean distance. Square each error first.")
+            error.mistake("last_tree_only", last_only, "You used only tree 2. Add the corrections of both trees.")
+        error.mistake(
+            "not_squared", mean(abs(y - predictions)), "You averaged the sizes of the errors. Square each error first."
+        )
         ask.solution(
             f"After round {rounds} the predictions are {listed(predictions)}. The mean squared error is "
             f"({added(squares)}) / 4 = {final(mean(squares))}."
@@ -78,16 +80,32 @@ def read_the_curves(ask: Ask) -> None:
     )
 
     first = ask.answer("read_the_curves_1", remedy, fewer, "Where was the validation error lowest?")
-    first.mistake("trusts_training", neither, "A tiny training error says nothing about new rows.")
-    first.mistake("more_is_safe", more, "More trees do a forest no harm. Boosting is different.")
+    first.mistake(
+        "trusts_training", neither, "You were satisfied with a tiny training error. Decide by the validation error."
+    )
+    first.mistake(
+        "more_is_safe", more, "You added rounds while the validation error is rising. Find where it was lowest."
+    )
 
     second = ask.answer("read_the_curves_2", remedy, more, "Which way is the validation error heading?")
-    second.mistake("fears_the_gap", fewer, "A gap between the two errors is normal, and is no reason to go back.")
-    second.mistake("stops_too_soon", neither, "Round 200 is only where the run happened to end.")
+    second.mistake(
+        "fears_the_gap",
+        fewer,
+        "You went back, although the validation error is still falling. Decide by that error alone.",
+    )
+    second.mistake(
+        "stops_too_soon",
+        neither,
+        "You stopped where the run happened to end. Check whether the validation error has reached its lowest point.",
+    )
 
     third = ask.answer("read_the_curves_3", remedy, more, "How far does each round now move the predictions?")
-    third.mistake("settings_apart", neither, "The rate and the number of rounds cannot be chosen apart.")
-    third.mistake("wrong_way", fewer, "That is what a larger rate would call for.")
+    third.mistake(
+        "settings_apart", neither, "You kept the rounds when the rate changed. Work out how far 200 smaller steps go."
+    )
+    third.mistake(
+        "wrong_way", fewer, "You chose fewer rounds, which suits a larger rate. Work out how far 200 smaller steps go."
+    )
 
     ask.hints(
         "Sketch the validation curve, and mark where round 200 lies: before its lowest point, or after it?",
@@ -152,21 +170,24 @@ def write_curve(ask: Ask) -> None:
     function.hidden("one validation row", **_fit_and_held_out(ask.random, rounds=2, held_out=1))
     function.hidden("no rounds", **_fit_and_held_out(ask.random, rounds=0))
 
-    @function.mistake("no_round_zero", "The first entry is missing: the error of the start alone.")
+    @function.mistake("no_round_zero", "You left out the first entry. Record the error of the start before the loop.")
     def from_round_1(X: ndarray, y: ndarray, X_valid: ndarray, y_valid: ndarray, rounds: int, rate: float) -> ndarray:
         return _curve(np.mean(y), X, y, X_valid, y_valid, rounds, rate)[1:]
 
     @function.mistake(
-        "validation_mean", "That starts the held-out rows at their own mean, which the model cannot know."
+        "validation_mean",
+        "You started the held-out rows at their own mean. Start them at the mean of the training responses.",
     )
     def from_own_mean(X: ndarray, y: ndarray, X_valid: ndarray, y_valid: ndarray, rounds: int, rate: float) -> ndarray:
         return _curve(np.mean(y_valid), X, y, X_valid, y_valid, rounds, rate)
 
-    @function.mistake("training_error", "Those are the errors on the training rows.")
+    @function.mistake(
+        "training_error", "You measured the errors on the training rows. Measure them on the held-out rows."
+    )
     def on_training(X: ndarray, y: ndarray, X_valid: ndarray, y_valid: ndarray, rounds: int, rate: float) -> ndarray:
         return _curve(np.mean(y), X, y, X, y, rounds, rate)
 
-    @function.mistake("sum_not_mean", "Those are sums of squared errors. Return their means.")
+    @function.mistake("sum_not_mean", "You returned sums of squared errors. Return their means.")
     def sums(X: ndarray, y: ndarray, X_valid: ndarray, y_valid: ndarray, rounds: int, rate: float) -> ndarray:
         return len(y_valid) * _curve(np.mean(y), X, y, X_valid, y_valid, rounds, rate)
 

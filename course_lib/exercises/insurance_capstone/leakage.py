@@ -27,20 +27,30 @@ def leaks(ask: Ask) -> None:
     step = "Ask of each column: on what date is its value first known?"
     names = ask.answer("leaks_columns", ListOf(Label(), ordered=False), leaking, step, note="a list of names in quotes")
     names.mistake(
-        "only_the_obvious", ["garage"], "That one leaks. Is each of the others really known on the first day?"
+        "only_the_obvious",
+        ["garage"],
+        "You found one leak and missed another. Ask of each other column whether it is known on the first day.",
     )
     names.mistake(
-        "only_the_price", ["renewal"], "That one leaks. Could anything in the policy year change one of the others?"
+        "only_the_price",
+        ["renewal"],
+        "You found one leak and missed another. Ask whether the policy year can change each other column.",
     )
     names.mistake(
         "history_too",
         [*leaking, "claims"],
-        "A column does not leak merely by being about claims. What matters is its date.",
+        "You included a column that is known before the policy starts. Go by its date, not by its subject.",
     )
     names.mistake(
-        "by_topic", ["claims", "garage"], "That picks the columns that sound like claims. Go by when each is known."
+        "by_topic",
+        ["claims", "garage"],
+        "You chose the columns that are about claims. Choose by the date on which each is known.",
     )
-    names.mistake("the_safe_ones", ["age", "claims", "engine"], "Those are the safe columns.")
+    names.mistake(
+        "the_safe_ones",
+        ["age", "claims", "engine"],
+        "You listed the safe columns. List those that are not known on the first day.",
+    )
     ask.hints(
         "Imagine filling in the table for a customer who is standing at the counter.",
         "A column leaks if anything that happens during the policy year can change it.",
@@ -73,13 +83,27 @@ def own_folds(ask: Ask, person: list[str], fold: list[int]) -> None:
         "number of rows left for training."
     )
     known = ask.count("own_folds_known", len(leaked), "For each row of fold 1, look for its person in fold 2.")
-    known.mistake("people", len(set(leaked)), "That counts people. Count their test rows.")
-    known.mistake("strangers", len(test) - len(leaked), "That counts the test rows whose person is not in training.")
-    known.mistake("both_folds", in_both_folds, "That counts those people's training rows as well.")
+    known.mistake("people", len(set(leaked)), "You counted people. Count their test rows.")
+    known.mistake(
+        "strangers",
+        len(test) - len(leaked),
+        "You counted the test rows whose person is not in training. Count the other test rows.",
+    )
+    known.mistake(
+        "both_folds", in_both_folds, "You counted those people's training rows as well. Count only their test rows."
+    )
     train = ask.count("own_folds_train", len(kept), "Who has no row at all in fold 1?")
-    train.mistake("unrepaired", len(training), "That is the size of fold 2 before the repair.")
-    train.mistake("test_rows", len(person) - len(kept), "That is the size of the test set after the repair.")
-    train.mistake("people", len(set(kept)), "That counts people. Count their rows.")
+    train.mistake(
+        "unrepaired",
+        len(training),
+        "You gave the size of fold 2 before the repair. Move the rows first, and then count.",
+    )
+    train.mistake(
+        "test_rows",
+        len(person) - len(kept),
+        "You gave the size of the test set after the repair. Count the rows left for training.",
+    )
+    train.mistake("people", len(set(kept)), "You counted people. Count their rows.")
     ask.hints(
         "Go person by person, and note who has rows in both folds.",
         "After the repair, training holds only the people whose rows were all in fold 2.",
@@ -120,25 +144,27 @@ with the fold of each *row*, in the rows' own order. With few people, some folds
         function.hidden("one row for each person", person=_person_column(ask.random, 9, most_years=1), k=k)
         function.hidden("more folds than people", person=_person_column(ask.random, k), k=k + 2)
 
-    @function.mistake("by_row", "That deals out the rows, so one person's years land in different folds.")
+    @function.mistake(
+        "by_row", "You gave folds to the rows, so one person can be in several. Give folds to the people."
+    )
     def by_row(person: np.ndarray, k: int) -> np.ndarray:
         return np.arange(len(person)) % k
 
     @function.mistake(
         "by_remainder",
-        "That is `person % k`, which can crowd everybody into one fold. Use each person's place in sorted order.",
+        "You used `person % k`, which can put everybody in one fold. Use each person's place in sorted order.",
     )
     def by_remainder(person: np.ndarray, k: int) -> np.ndarray:
         return person % k
 
     @function.mistake(
-        "order_of_appearance", "That deals people in the order in which they first appear. Sort them first."
+        "order_of_appearance", "You took the people in the order in which they first appear. Sort them first."
     )
     def in_order_of_appearance(person: np.ndarray, k: int) -> list[int]:
         people = list(dict.fromkeys(person))
         return [people.index(each) % k for each in person]
 
-    @function.mistake("from_one", "That numbers the folds from 1. They start at 0.")
+    @function.mistake("from_one", "You numbered the folds from 1. Number them from 0.")
     def from_one(person: np.ndarray, k: int) -> np.ndarray:
         return deal_folds(person, k) + 1
 

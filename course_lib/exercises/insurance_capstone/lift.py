@@ -32,11 +32,25 @@ def doubled(ask: Ask) -> None:
         "happens to the lift of the top fifth (`doubled_lift`), and to the balance (`doubled_balance`)?"
     )
     lift = ask.answer("doubled_lift", changes, "stays the same", "What are predictions used for in a lift?")
-    lift.mistake("averages_predictions", "doubles", "Lift averages actual spending, not predictions.")
-    lift.mistake("divides_by_predictions", "halves", "Lift does not divide by the predictions.")
+    lift.mistake(
+        "averages_predictions",
+        "doubles",
+        "You made the lift grow with the predictions. Use them only to choose the rows.",
+    )
+    lift.mistake(
+        "divides_by_predictions",
+        "halves",
+        "You divided by the predictions. Divide by the mean actual spending of all rows.",
+    )
     balance = ask.answer("doubled_balance", changes, "doubles", "Write balance as a fraction.")
-    balance.mistake("ranking_only", "stays the same", "Balance depends on the size of predictions, not on their order.")
-    balance.mistake("upside_down", "halves", "That has the actual total on top of the fraction.")
+    balance.mistake(
+        "ranking_only",
+        "stays the same",
+        "You treated balance as a measure of order. Write it as a fraction of two totals.",
+    )
+    balance.mistake(
+        "upside_down", "halves", "You put the actual total on top of the fraction. Put the predicted total on top."
+    )
     ask.hints("Does doubling change who is in the top fifth?", "Balance is the predicted total over the actual total.")
     ask.solution(
         f"The same people are in the top fifth, so lift {final(lift.value)}. The predicted total is twice what it "
@@ -66,8 +80,8 @@ def own_lift(ask: Ask, predicted: list[int], actual: list[int]) -> None:
     lift = ask.number("own_lift_top", top_mean / overall, step)
     lift.mistakes(lift_mistakes(predicted, actual, len(highest)), without=["bottom"])
     balance = ask.number("own_lift_balance", charged / spent, "Add up each line of the table, over all ten rows.")
-    balance.mistake("upside_down", 1 / balance.value, "That is actual over predicted.")
-    balance.mistake("top_only", of_top_only, "That uses only the top fifth. Balance takes every row.")
+    balance.mistake("upside_down", 1 / balance.value, "You divided actual by predicted. Divide the other way round.")
+    balance.mistake("top_only", of_top_only, "You used only the top fifth. Use every row for the balance.")
     ask.hints(
         "The top fifth of ten rows is the two with the highest predictions.",
         "Lift is their mean actual spending over the mean actual spending of all the rows.",

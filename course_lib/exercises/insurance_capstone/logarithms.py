@@ -14,9 +14,13 @@ def smearing_mistakes(ratios: list[float]) -> Mistakes:
     """Each ratio is exp of a residual: a bill over exp of its prediction."""
     inverted, geometric = mean([1 / ratio for ratio in ratios]), statistics.geometric_mean(ratios)
     return [
-        ("upside_down", inverted, "That has predicted and actual the wrong way round. The bill goes on top."),
-        ("exp_of_mean", geometric, "That averages on the log scale, where the residuals cancel."),
-        ("sum", sum(ratios), "That is the total of the ratios, not their mean."),
+        ("upside_down", inverted, "You divided each prediction by its bill. Divide the other way round."),
+        (
+            "exp_of_mean",
+            geometric,
+            "You averaged on the log scale, where the residuals cancel. Average the ratios themselves.",
+        ),
+        ("sum", sum(ratios), "You added up the ratios. Take their mean."),
     ]
 
 
@@ -81,7 +85,9 @@ def own_smearing(ask: Ask, typical: list[int], bills: list[int], new: int, perce
     )
     factor = ask.number("own_smearing_factor", smearing, "Form one ratio for each row, then average.")
     factor.mistake(
-        "ratio_of_totals", of_totals, "That is the ratio of the totals. Smearing averages the rows' own ratios."
+        "ratio_of_totals",
+        of_totals,
+        "You divided one total by the other. Find each row's own ratio, and average those.",
     )
     factor.mistakes(smearing_mistakes(ratios))
     cost = ask.number("own_smearing_cost", expected, "Multiply the chance of a bill by the mean bill.")
@@ -110,14 +116,20 @@ def relativities(ask: Ask, intercept: float, per_decade: float, limitation: floa
     )
     relativity = ask.number("glm_relativity", multiplier, "Adding to a log multiplies by what?")
     relativity.mistake(
-        "one_plus", 1 + limitation, "That is 1 plus the coefficient, which is close only for small coefficients."
+        "one_plus",
+        1 + limitation,
+        "You added 1 to the coefficient, which is close only when it is small. Take exp of it.",
     )
-    relativity.mistake("coefficient", limitation, "That is the coefficient, still on the log scale.")
-    relativity.mistake("base_ten", 10**limitation, "That uses base 10. These are natural logs.")
+    relativity.mistake("coefficient", limitation, "You gave the coefficient, which is on the log scale. Undo the log.")
+    relativity.mistake("base_ten", 10**limitation, "You used base 10. These are natural logs, so use exp.")
     cost = ask.number("glm_cost", dollars, "Add the three terms, then undo the log once.")
-    cost.mistake("still_a_log", sum(terms), "That is the log of the mean, not yet dollars.")
-    cost.mistake("added", sum(map(math.exp, terms)), "That adds the relativities to the base. They multiply it.")
-    cost.mistake("whole_decades", in_whole_decades, "That drops the half decade. Age in decades need not be whole.")
+    cost.mistake("still_a_log", sum(terms), "You gave the log of the mean. Undo the log to get dollars.")
+    cost.mistake(
+        "added", sum(map(math.exp, terms)), "You added the relativities to the base rate. Multiply by them instead."
+    )
+    cost.mistake(
+        "whole_decades", in_whole_decades, "You dropped the half decade. Divide the age by 10, and do not round."
+    )
     ask.hints("$e^{a + b} = e^a \\times e^b$.", "Divide the age by 10. A GLM models the mean, so it needs no smearing.")
     ask.solution(
         f"A limitation multiplies the mean by $e^{{{limitation}}}$ = {final(multiplier)}. For this person the terms "

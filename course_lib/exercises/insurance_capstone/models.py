@@ -11,12 +11,11 @@ from course_lib.exercises.insurance_capstone.scoring import REPEATED, ask_for_mo
 
 STEP = "Fit on the rating factors alone, and score the model with folds by person before you rely on it."
 MEMORISED = (
-    "Your predictions vary far more than the rating factors can justify: that is overfitting. A model that memorises "
-    "your own people scores very well on them and far worse on held-out people. Limit its depth or enlarge its leaves."
+    "Your predictions vary far more than the rating factors can justify, so the model is overfitted. A model "
+    "that memorises your own people does far worse on held-out people. Limit its depth or enlarge its leaves."
 )
 NO_SUCH_COLUMN = (
-    "That is what asking `rows` for a column that it lacks gives. It has no `spending`: fit on `data`, then predict "
-    "for `rows`."
+    "You asked for a column that is not there. `rows` has no `spending`, so fit on `data`, and then predict for `rows`."
 )
 
 
@@ -80,15 +79,17 @@ spending**, given that there is some. It is scored only on years with spending, 
         data = with_spending(rand.load())
         return by_full_tree(data, np.log(data["spending"]), rows)
 
-    @function.mistake("dollars_for_logs", "Those are far too large for logarithms. Are they dollars?")
+    @function.mistake(
+        "dollars_for_logs", "You returned numbers far too large for logarithms. Fit the model to `np.log` of spending."
+    )
     def dollars_for_logs(rows: rand.Rows) -> np.ndarray:
         data = rand.load()
         return by_linear_model(data, data["spending"], rows)
 
     @function.mistake(
         "zeros_kept",
-        "Your predictions are too low on average. Did the years with no spending stay in the training rows, "
-        "or are the logarithms to base 10?",
+        "Your predictions are too low on average. Leave out the years with no spending when you fit, and use "
+        "natural logarithms.",
     )
     def zeros_kept(rows: rand.Rows) -> np.ndarray:
         data = rand.load()
@@ -140,14 +141,16 @@ is above 500 dollars**. It is scored on all years, with spending or without.
 
     @function.mistake(
         "classes_for_chances",
-        "Nearly all your predictions are zero, as they are when `predict` gives each row its likelier class. "
-        "Probabilities come from `predict_proba`.",
+        "You returned almost only zeros, as `predict` does when it gives each row its likelier class. Use "
+        "`predict_proba` to get probabilities.",
     )
     def classes_for_chances(rows: rand.Rows) -> np.ndarray:
         return high_cost_tree(max_depth=3).predict(rand.matrix(rows, rand.FACTORS))
 
     @function.mistake(
-        "other_class", "Those are much too high. Column 0 of `predict_proba` is the chance of an ordinary year."
+        "other_class",
+        "You returned chances that are much too high, like those of an ordinary year in column 0 of "
+        "`predict_proba`. Return the chance of a high-cost year.",
     )
     def other_class(rows: rand.Rows) -> np.ndarray:
         return high_cost_tree(max_depth=3).predict_proba(rand.matrix(rows, rand.FACTORS))[:, 0]
@@ -189,8 +192,8 @@ scored on all years, with spending or without. Go by way of logarithms or model 
 
     @function.mistake(
         "no_way_back",
-        "Your predictions add up to far less than was spent. A model of logarithms needs `np.exp` and then "
-        "a correction, or it gives a typical bill and not the mean bill.",
+        "Your predictions add up to far less than was spent. If you modelled logarithms, take `np.exp`, and then "
+        "correct that typical bill to a mean bill.",
     )
     def exp_without_smearing(rows: rand.Rows) -> np.ndarray:
         data = with_spending(rand.load())

@@ -24,12 +24,30 @@ def choose_model(ask: Ask) -> None:
         "them worse than predicting the overall mean for everybody."
     )
     best = ask.answer("choose_best", Choice(models), "R", "Which column scores people whom the model never met?")
-    best.mistake("by_row", "S", "That one wins with folds by row, which reward recognising a person.")
-    best.mistake("by_training", "Q", "That one wins on its training rows, which rewards memory.")
-    best.mistake("smallest_gap", "P", "That one has the steadiest scores, but the aim is to predict well.")
+    best.mistake(
+        "by_row",
+        "S",
+        "You chose the best with folds by row, which reward recognising a person. Use the scores on new people.",
+    )
+    best.mistake(
+        "by_training", "Q", "You chose the best on training rows, which reward memory. Use the scores on new people."
+    )
+    best.mistake(
+        "smallest_gap",
+        "P",
+        "You chose the model whose scores change least. Choose the one that predicts new people best.",
+    )
     flat = ask.answer("choose_flat", Choice(models), "Q", "What R² does predicting the mean earn?")
-    flat.mistake("lowest_training", "P", "That one is lowest on training rows, but it does beat the mean.")
-    flat.mistake("small_positive", "S", "That one is overfitted, but still a little better than the mean.")
+    flat.mistake(
+        "lowest_training",
+        "P",
+        "You chose the lowest on training rows. Compare the scores on new people with the mean's score.",
+    )
+    flat.mistake(
+        "small_positive",
+        "S",
+        "You chose an overfitted model that still beats the mean. Work out the R² of predicting the mean.",
+    )
     ask.hints("A new customer has no rows in the training data.", "Predicting the mean for everybody gives $R^2 = 0$.")
     ask.solution(
         f"Only folds by person imitate a new customer, and there {final(best.value)} is highest. Predicting the mean "
@@ -58,11 +76,13 @@ def own_r_squared(ask: Ask, actual: list[int], predicted: list[int]) -> None:
     )
     r2 = ask.number("own_r2", r_squared, "Compare the model's squared error with Q of the actual values.")
     r2.mistake(
-        "share_left", 1 - r_squared, "That is the share of Q that the model leaves, not the share that it removes."
+        "share_left", 1 - r_squared, "You gave the share of Q that the model leaves. Give the share that it removes."
     )
-    r2.mistake("sign_dropped", unsigned, "That has lost its sign. On test rows, R² can be negative.")
-    r2.mistake("unsquared", 1 - sum(map(abs, errors)) / q, "That adds the model's errors without squaring them.")
-    r2.mistake("q_of_predictions", wrong_q, "That divides by the spread of the predictions. Use the actual values'.")
+    r2.mistake("sign_dropped", unsigned, "You dropped the sign. Keep it, since R² can be negative on test rows.")
+    r2.mistake(
+        "unsquared", 1 - sum(map(abs, errors)) / q, "You added the sizes of the model's errors. Square each one first."
+    )
+    r2.mistake("q_of_predictions", wrong_q, "You divided by Q of the predictions. Divide by Q of the actual values.")
     ask.hints(
         "You need two sums of squares: actual minus predicted, and actual minus the mean of the actual values.",
         "$R^2$ is 1 minus the first sum over the second.",

@@ -37,17 +37,29 @@ def nurse(ask: Ask, people: int, costly: int, flagged: int, caught: int) -> None
         "decimals."
     )
     tpr = ask.number("nurse_tpr", caught / costly, "Divide by the number who really are high-cost.")
-    tpr.mistake("precision", precision, "That is the share of the flagged who are high-cost.")
-    tpr.mistake("over_everybody", caught / people, "That divides by everybody.")
+    tpr.mistake(
+        "precision", precision, "You divided by the number flagged. Divide by the number who really are high-cost."
+    )
+    tpr.mistake("over_everybody", caught / people, "You divided by everybody. Divide by the size of one true class.")
     step = "Among the people with ordinary years, how many were flagged?"
     fpr = ask.number("nurse_fpr", false_alarms / ordinary, step)
-    fpr.mistake("over_flagged", 1 - precision, "That is the share of flags that are false alarms.")
-    fpr.mistake("over_everybody", false_alarms / people, "That divides by everybody.")
-    fpr.mistake("missed", 1 - tpr.value, "That is the share of high-cost years that are missed.")
+    fpr.mistake(
+        "over_flagged", 1 - precision, "You divided by the number flagged. Divide by the number with ordinary years."
+    )
+    fpr.mistake(
+        "over_everybody", false_alarms / people, "You divided by everybody. Divide by the size of one true class."
+    )
+    fpr.mistake(
+        "missed",
+        1 - tpr.value,
+        "You found the share of high-cost years that are missed. Look at the ordinary years instead.",
+    )
     lazy = ask.number("nurse_lazy", ordinary / people, "For whom is not flagging the right call?")
-    lazy.mistake("error_rate", costly / people, "That is how often the rule is wrong.")
-    lazy.mistake("of_the_model", model_accuracy, "That is the model's accuracy, not that of flagging nobody.")
-    lazy.mistake("percent", 100 * lazy.value, "That is a percentage. Give a share, from 0 to 1.")
+    lazy.mistake("error_rate", costly / people, "You found how often the rule is wrong. Find how often it is right.")
+    lazy.mistake(
+        "of_the_model", model_accuracy, "You found the model's accuracy. Find it for the rule that flags nobody."
+    )
+    lazy.mistake("percent", 100 * lazy.value, "You gave a percentage. Give a share, from 0 to 1.")
     ask.hints(
         "Draw up the two-by-two table: high-cost or ordinary, against flagged or not.",
         "Each rate is the share flagged within one true class.",
@@ -79,10 +91,24 @@ def own_roc(ask: Ask, score: list[float], actual: list[int], cut_off: float) -> 
     def ask_for_rate(name: str, kind: str, scores: list[float], flagged: int, other_rate: float) -> None:
         strictly_above = (flagged - 1) / len(scores) if cut_off in scores else None
         rate = ask.number(name, flagged / len(scores), f"Among the {kind} rows alone, what share is flagged?")
-        rate.mistake("over_flagged", flagged / (caught + false_alarms), "That divides by the number of flagged rows.")
-        rate.mistake("over_everybody", flagged / len(actual), "That divides by all the rows.")
-        rate.mistake("strictly_above", strictly_above, "That leaves out the row whose score equals the cut-off.")
-        rate.mistake("other_rate", other_rate, "That is the other one of the two rates.")
+        rate.mistake(
+            "over_flagged",
+            flagged / (caught + false_alarms),
+            "You divided by the number of flagged rows. Divide by the size of one true class.",
+        )
+        rate.mistake(
+            "over_everybody",
+            flagged / len(actual),
+            "You divided by all the rows. Divide by the size of one true class.",
+        )
+        rate.mistake(
+            "strictly_above", strictly_above, "You left out the row whose score equals the cut-off. Flag it too."
+        )
+        rate.mistake(
+            "other_rate",
+            other_rate,
+            "You gave the other rate. Use the high-cost rows for TPR, and the ordinary rows for FPR.",
+        )
 
     ask_for_rate("own_tpr", "high-cost", high, caught, other_rate=fpr)
     ask_for_rate("own_fpr", "ordinary", ordinary, false_alarms, other_rate=tpr)
@@ -111,7 +137,7 @@ def leaf_auc(ask: Ask, costly: list[int], ordinary: list[int]) -> None:
     )
     auc = ask.number("stump_auc", (wins + ties / 2) / pairs, "Sort the pairs into won, tied (same leaf) and lost.")
     auc.mistakes(auc_mistakes(wins, ties, positives, negatives), without=["all_pairs"])
-    auc.mistake("accuracy", accuracy, "That is the stump's accuracy. AUC counts pairs.")
+    auc.mistake("accuracy", accuracy, "You found the stump's accuracy. Count pairs of rows instead.")
     ask.hints(
         "Two rows in one leaf have the same score.",
         "Count pairs by multiplying: the high-cost rows of one leaf times the ordinary rows of one leaf.",
@@ -200,7 +226,7 @@ loops, not scikit-learn.
     def lower_score_wins(actual: np.ndarray, score: np.ndarray) -> float:
         return pair_auc(actual, -score)
 
-    @function.mistake("undivided", "That is the number of pairs won. Divide by the number of pairs.")
+    @function.mistake("undivided", "You returned the number of pairs won. Divide it by the number of pairs.")
     def undivided(actual: np.ndarray, score: np.ndarray) -> float:
         return pair_auc(actual, score) * np.sum(actual == 1) * np.sum(actual == 0)
 

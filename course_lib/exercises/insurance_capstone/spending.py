@@ -21,14 +21,24 @@ def skew(ask: Ask, y: list[int]) -> None:
         "from the largest bill alone (between 0 and 1, to three decimals)."
     )
     premium = ask.number("skew_premium", mean_bill, "Eight premiums must add up to the eight bills.")
-    premium.mistake("median", statistics.median(y), "That is the median. Eight of those would not pay the bills.")
     premium.mistake(
-        "zeros_dropped", without_zeros, "That leaves out the years with no spending. They pay a premium too."
+        "median",
+        statistics.median(y),
+        "You took the median. Find the price that, eight times over, equals the total of the bills.",
+    )
+    premium.mistake(
+        "zeros_dropped",
+        without_zeros,
+        "You left out the years with no spending. Include them, since they pay a premium too.",
     )
     share = ask.number("skew_share", largest_share, "Square each bill's distance from the mean; Q is their sum.")
-    share.mistake("share_of_spending", of_spending, "That is its share of the spending, not of the squared deviations.")
-    share.mistake("uncentred", uncentred, "That squares the bills themselves. Subtract the mean first.")
-    share.mistake("percent", 100 * largest_share, "That is a percentage. Give a share, from 0 to 1.")
+    share.mistake(
+        "share_of_spending",
+        of_spending,
+        "You found its share of the spending. Find its share of the squared deviations.",
+    )
+    share.mistake("uncentred", uncentred, "You squared the bills themselves. Subtract the mean first.")
+    share.mistake("percent", 100 * largest_share, "You gave a percentage. Give a share, from 0 to 1.")
     ask.hints(
         "Which average, times the number of rows, gives back the total?",
         "Q is the sum of the eight squared deviations from the mean. The largest bill supplies one of them.",
@@ -42,8 +52,8 @@ def skew(ask: Ask, y: list[int]) -> None:
 
 def plan_mistakes(bills: np.ndarray) -> Mistakes:
     return [
-        ("zeros_dropped", bills[bills > 0].mean(), "That is the mean of the years with spending. Keep the zeros."),
-        ("median", np.median(bills), "That is the median. The question asks for the mean."),
+        ("zeros_dropped", bills[bills > 0].mean(), "You averaged only the years with spending. Keep the zeros."),
+        ("median", np.median(bills), "You took the median. Take the mean."),
     ]
 
 
@@ -61,7 +71,9 @@ def plans(ask: Ask) -> None:
     step = "Select the plan's rows, and average spending."
     free = ask.number("plans_free", free_bills.mean(), step)
     free.mistake(
-        "deductible_included", with_deductible, "That includes the deductible plan, on which care was not free."
+        "deductible_included",
+        with_deductible,
+        "You included the deductible plan, on which care was not free. Leave out its rows.",
     )
     free.mistakes(plan_mistakes(free_bills))
     ask.number("plans_95", bills_at_95.mean(), step).mistakes(plan_mistakes(bills_at_95))

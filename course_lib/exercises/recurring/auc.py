@@ -4,9 +4,9 @@ import math
 
 from course_lib.exercises.authoring import Mistakes
 
-TIES_LOSE = "That counts a tied pair as lost. It earns a half."
-TIES_WIN = "That counts a tied pair as won, as `>=` does. It earns a half."
-REVERSED = "That counts the pairs in which the negative row scores higher."
+TIES_LOSE = "You counted a tied pair as lost. Count it as a half."
+TIES_WIN = "You counted a tied pair as won, as `>=` does. Count it as a half."
+REVERSED = "You counted the pairs in which the negative row scores higher. Count those that the positive row wins."
 
 
 def auc_mistakes(wins: int, ties: int, positives: int, negatives: int) -> Mistakes:
@@ -16,5 +16,9 @@ def auc_mistakes(wins: int, ties: int, positives: int, negatives: int) -> Mistak
         ("ties_lose", wins / pairs, TIES_LOSE),
         ("ties_win", (wins + ties) / pairs, TIES_WIN),
         ("reversed", 1 - points / pairs, REVERSED),
-        ("all_pairs", over_all_pairs, "That divides by all pairs of rows. Only pairs with one of each class count."),
+        (
+            "all_pairs",
+            over_all_pairs,
+            "You divided by all pairs of rows. Divide by the pairs with one row of each class.",
+        ),
     ]

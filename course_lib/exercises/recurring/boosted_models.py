@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from course_lib.exercises.authoring import Mistakes
 from course_lib.reference.impurity import mean
 
-NO_SHRINKAGE = "That is what adding the whole leaf values gives. Use the learning rate."
-STRICT_TEST = "That is what sending a value equal to the threshold to the False side gives. The test is `<=`."
-FALL_NOT_REST = "That is how far the error falls. The question asks what is left."
+NO_SHRINKAGE = "You added the whole leaf values. Multiply each by the learning rate first."
+STRICT_TEST = "You sent a value equal to the threshold to the False side. The test is `<=`, so send it to True."
+FALL_NOT_REST = "You gave the fall in the error. Subtract it from the error before the round."
 
 
 def prediction_mistakes(start: float, rate: float, leaves: Sequence[float], strict_leaves: Sequence[float]) -> Mistakes:
@@ -17,12 +17,16 @@ def prediction_mistakes(start: float, rate: float, leaves: Sequence[float], stri
     compounded = start + sum(rate**number * leaf for number, leaf in enumerate(leaves, 1))
     return [
         ("no_shrinkage", start + total, NO_SHRINKAGE),
-        ("start_left_out", rate * total, "That is the total correction. It corrects the starting prediction."),
-        ("averaged", averaged, "That is what averaging the trees gives, as a forest would. Boosting adds them."),
+        ("start_left_out", rate * total, "You gave only the total correction. Add it to the starting prediction."),
+        ("averaged", averaged, "You averaged the trees, as a forest does. Add them instead."),
         ("strict_test", start + rate * sum(strict_leaves), STRICT_TEST),
-        ("last_tree_only", last_only, "That uses only the last tree. Every earlier correction still stands."),
-        ("start_shrunk", rate * (start + total), "That is what shrinking the start as well as the trees gives."),
-        ("rate_compounded", compounded, "That shrinks each tree more than the one before. All get the same rate."),
+        ("last_tree_only", last_only, "You used only the last tree. Add the corrections of all the trees."),
+        ("start_shrunk", rate * (start + total), "You shrank the start as well as the trees. Shrink only the trees."),
+        (
+            "rate_compounded",
+            compounded,
+            "You shrank each tree more than the one before. Multiply every tree by the rate once.",
+        ),
     ]
 
 
@@ -30,14 +34,20 @@ def error_after_round_mistakes(before: float, gain: float, rate: float) -> Mista
     """For the sum of squared errors, which a stump added in full would lower from `before` by `gain`."""
     after, step_squared = before - rate * (2 - rate) * gain, before - rate**2 * gain
     return [
-        ("in_proportion", before - rate * gain, "That multiplies the gain by the rate. But a miss costs its square."),
+        (
+            "in_proportion",
+            before - rate * gain,
+            "You multiplied the gain by the rate. Errors are squared, so use the square of the share of the step that "
+            "is not taken.",
+        ),
         (
             "rate_squared",
             step_squared,
-            "That squares the step taken. It is the step not taken that stays in the error.",
+            "You squared the share of the step that is taken. Square the share that is not taken: that much of the gain"
+            " stays in the error.",
         ),
         ("fall_not_rest", before - after, FALL_NOT_REST),
-        ("no_shrinkage", before - gain, "That is the error after a full step."),
+        ("no_shrinkage", before - gain, "You added the stump in full. Take the learning rate into account."),
     ]
 
 
@@ -47,8 +57,20 @@ def group_prediction_mistakes(start: float, group_mean: float, rate: float, roun
     equal_steps, left_added = start + rounds * rate * gap, start + gap * (1 - rate) ** rounds
     round_earlier = group_mean - gap * (1 - rate) ** (rounds - 1)
     return [
-        ("equal_steps", equal_steps, "That repeats the first step every round. Refresh the residual each time."),
-        ("one_round_short", round_earlier, "That is the prediction one round earlier."),
-        ("no_shrinkage", group_mean, "That is where full steps would land. Shrunken ones only approach it."),
-        ("gap_left_added", left_added, "That adds the gap that is left to the start. Add the part that was closed."),
+        (
+            "equal_steps",
+            equal_steps,
+            "You repeated the first step in every round. Find the new residual before each round.",
+        ),
+        ("one_round_short", round_earlier, "You stopped one round early. Do one more round."),
+        (
+            "no_shrinkage",
+            group_mean,
+            "You took full steps. In each round, add only the learning rate times the residual.",
+        ),
+        (
+            "gap_left_added",
+            left_added,
+            "You added the gap that is still left to the start. Add the part that has been closed.",
+        ),
     ]

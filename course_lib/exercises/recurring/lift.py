@@ -3,10 +3,10 @@
 from course_lib.exercises.authoring import Mistakes
 from course_lib.reference.impurity import mean
 
-BOTTOM = "That takes the lowest predictions: `np.argsort` puts those first."
-SORTED_BY_ACTUAL = "That picks the rows by what they really spent, which is hindsight. The model does the picking."
-PREDICTED_MEANS = "That averages the predictions. They only choose the rows; actual spending is what is averaged."
-SHARE = "That is the top rows' share of all spending. Lift compares means."
+BOTTOM = "You took the rows with the lowest predictions. Take those with the highest."
+SORTED_BY_ACTUAL = "You chose the rows by what they really spent. Choose them by their predictions."
+PREDICTED_MEANS = "You averaged the predictions. Use them only to choose the rows, and average actual spending."
+SHARE = "You found the top rows' share of all spending. Divide their mean by the mean of all rows instead."
 
 
 def ranked_spending(predicted: list[int], actual: list[int]) -> list[int]:
@@ -24,6 +24,6 @@ def lift_mistakes(predicted: list[int], actual: list[int], m: int) -> Mistakes:
         ("sorted_by_actual", mean(sorted(actual)[-m:]) / mean(actual), SORTED_BY_ACTUAL),
         ("predicted_means", mean(sorted(predicted)[-m:]) / mean(predicted), PREDICTED_MEANS),
         ("share", lift / groups, SHARE),
-        ("against_the_rest", over_rest, "That compares the top rows with the other rows. Compare them with all rows."),
+        ("against_the_rest", over_rest, "You compared the top rows with the other rows. Compare them with all rows."),
         ("bottom", mean(ranked[:m]) / mean(actual), BOTTOM),
     ]

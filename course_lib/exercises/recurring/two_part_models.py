@@ -7,8 +7,25 @@ def expected_spending_mistakes(chance: float, typical: float, factor: float) -> 
     """`typical` is exp of the predicted log, and `factor` the smearing factor."""
     expected, percent = chance * typical * factor, 100 * chance
     return [
-        ("no_chance", typical * factor, "That is the customer's mean bill if there is one. There may be none."),
-        ("no_smearing", chance * typical, "That leaves out the smearing factor."),
-        ("exp_alone", typical, "That is exp of the prediction: a typical bill, not expected spending."),
-        ("chance_of_none", expected * (100 - percent) / percent, "That uses the chance of no spending."),
+        (
+            "no_chance",
+            typical * factor,
+            "You found the mean bill when there is one. Multiply it by the chance of any spending.",
+        ),
+        (
+            "no_smearing",
+            chance * typical,
+            "You left out the smearing factor. Multiply by it to turn a typical bill into a mean bill.",
+        ),
+        (
+            "exp_alone",
+            typical,
+            "You stopped at exp of the prediction, which is a typical bill. Multiply it by the smearing factor and by "
+            "the chance of any spending.",
+        ),
+        (
+            "chance_of_none",
+            expected * (100 - percent) / percent,
+            "You used the chance of no spending. Use the chance of some spending.",
+        ),
     ]
