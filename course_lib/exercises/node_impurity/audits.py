@@ -34,15 +34,19 @@ def _ask_if_it_matches(ask: Ask, name: str, record: Totals, y: list[int]) -> Non
     verdict = ask.answer(name, YesNo(), "yes" if matches else "no", step, note)
     wrong_yes, wrong_no = (None, "no") if matches else ("yes", None)
     verdict.mistake(
-        "checks_only_count_and_total", wrong_yes, "That is what comparing only the count and the sum suggests."
+        "checks_only_count_and_total",
+        wrong_yes,
+        "You compared only the count and the sum. Compare the sum of the squares too.",
     )
     verdict.mistake(
         "checks_only_Q_nonnegative",
         wrong_yes if possible else None,
-        "A Q that is not negative shows that some data fit, not that these do.",
+        "You checked only that Q is not negative, so that some data fit. Compare the record with this list.",
     )
     verdict.mistake(
-        "compares_Q_with_squares", wrong_no, "Comparing the list's Q with the recorded raw squares would suggest that."
+        "compares_Q_with_squares",
+        wrong_no,
+        "You may have compared the list's Q with the recorded raw squares. Compare raw squares with raw squares.",
     )
 
 
@@ -55,11 +59,21 @@ def _ask_if_possible(ask: Ask, name: str, record: Totals, y: list[int]) -> None:
     wrong_yes, wrong_no = (None, "no") if possible else ("yes", None)
     mismatch = None if matches else wrong_no
     undivided = wrong_no if squares < total**2 else None
-    verdict.mistake("mismatch_means_impossible", mismatch, "Summaries that do not fit one list may still fit another.")
     verdict.mistake(
-        "compares_with_total_squared", undivided, "That is what the shortcut suggests if the division by n is left out."
+        "mismatch_means_impossible",
+        mismatch,
+        "You judged the summaries by one list, but they may fit another. Test them with the shortcut.",
     )
-    verdict.mistake("positive_totals_suffice", wrong_yes, "Three positive totals can still contradict one another.")
+    verdict.mistake(
+        "compares_with_total_squared",
+        undivided,
+        "You may have left the division by n out of the shortcut. Divide the squared total by n.",
+    )
+    verdict.mistake(
+        "positive_totals_suffice",
+        wrong_yes,
+        "You accepted the totals, but positive totals can contradict one another. Work out their Q.",
+    )
 
 
 @exercise(
@@ -79,11 +93,11 @@ def audit(ask: Ask, n: int, total: int, total_of_squares: int, y: list[int], sec
         "summaries (`audit_second_possible`)?",
     )
     q = ask.number("audit_q", sum_of_squares_from_totals(*record), SHORTCUT_STEP, "Q from the record")
-    q.mistake("uses_listed_data", list_q, "That is the Q of the list. This part asks what the recorded summaries give.")
+    q.mistake("uses_listed_data", list_q, "You found the Q of the list. Work from the recorded summaries in this part.")
     q.mistakes(shortcut_mistakes(*record))
 
     raw = ask.number("audit_squares", list_squares, RAW_SQUARES_STEP, "the sum of the list's raw squares")
-    raw.mistake("trusts_summary", total_of_squares, "That is the recorded figure. Work it out from the list itself.")
+    raw.mistake("trusts_summary", total_of_squares, "You copied the recorded figure. Work it out from the list itself.")
     raw.mistakes(raw_squares_mistakes(y))
 
     _ask_if_it_matches(ask, "audit_matches", record, y)
@@ -121,7 +135,7 @@ def own_audit(ask: Ask, n: int, total: int, total_of_squares: int, y: list[int])
     _ask_if_it_matches(ask, "own_audit_matches", record, y)
     trusting = None if matches else record_q
     q = ask.number("own_audit_q", list_q, Q_STEP, "the list's Q")
-    q.mistake("trusts_summary", trusting, "That comes from the recorded summaries. Work from the list itself.")
+    q.mistake("trusts_summary", trusting, "You used the recorded summaries. Work from the list itself.")
     q.mistakes(sum_of_squares_mistakes(y))
     ask.hints(*AUDIT_HINTS)
     sign = "not negative, so **yes**, some" if record_q >= 0 else "negative, so **no**: no"

@@ -21,18 +21,20 @@ def error_of_a_constant(ask: Ask, n: int, mean: int, q: int, c: int) -> None:
     )
     step = "The error has two pieces: the node's own Q, and a cost, for every row, of missing the mean."
     error = ask.number(f"{ask.id}_error", q + extra, step, "the total squared error")
-    error.mistake("penalty_without_n", q + gap**2, "That adds the squared gap once. Every row pays it.")
+    error.mistake("penalty_without_n", q + gap**2, "You added the squared gap once. Add it once for every row.")
     error.mistake(
         "penalty_only",
         extra,
-        "That is only the extra cost of missing the mean. The spread around the mean is still there.",
+        "You gave only the extra cost of missing the mean. Add the spread around the mean.",
     )
-    error.mistake("penalty_unsquared", q + n * gap, "That is what leaving the gap from the mean unsquared gives.")
-    error.mistake("ignores_constant", q, "That is the error of predicting the mean. This prediction is not the mean.")
+    error.mistake(
+        "penalty_unsquared", q + n * gap, "You did not square the gap between the mean and the prediction. Square it."
+    )
+    error.mistake("ignores_constant", q, "You gave the error of predicting the mean. Add the cost of missing the mean.")
     error.mistake(
         "penalty_subtracted",
         q - extra,
-        "That subtracts the cost of missing the mean. No constant does better than the mean.",
+        "You subtracted the cost of missing the mean. No constant does better than the mean, so add it.",
     )
     ask.hints(
         "You do not need the rows. The error of any constant is the error of the mean, plus something for missing it.",

@@ -46,10 +46,10 @@ def raw_squares_working(y: Sequence[int]) -> str:
 def raw_squares_mistakes(y: Sequence[int]) -> Mistakes:
     total, q = sum(y), sum_of_squares(y)
     return [
-        ("square_of_total", total**2, "That adds first and then squares. Square each response, then add."),
-        ("centred_instead", q, "That squares the deviations. Here the responses themselves are squared."),
-        ("correction_term", total**2 / len(y), "That is the squared total over n, the shortcut's other term."),
-        ("doubles_not_squares", 2 * total, "That doubles each response. In Python a square is `y**2`."),
+        ("square_of_total", total**2, "You added first and then squared. Square each response, then add."),
+        ("centred_instead", q, "You squared the deviations. Here, square the responses themselves."),
+        ("correction_term", total**2 / len(y), "You gave the squared total over n. Square each response, then add."),
+        ("doubles_not_squares", 2 * total, "You doubled each response. Square it instead, with `y**2` in Python."),
     ]
 
 
@@ -79,14 +79,12 @@ def first_q(ask: Ask, y: list[int]) -> None:
     step = "Each deviation is the response minus the mean, and together they add to zero."
     note = "a list of four numbers, in square brackets"
     answer = ask.answer("first_deviations", ListOf(Number()), deviations, step, note)
+    answer.mistake("signs_reversed", flipped, "You took each response from the mean. Take the mean from each response.")
     answer.mistake(
-        "signs_reversed", flipped, "That is the mean minus each response. A deviation is the other way round."
+        "signs_dropped", distances, "You dropped the signs. Give a response below the mean a negative deviation."
     )
-    answer.mistake(
-        "signs_dropped", distances, "Those are distances. A response below the mean has a negative deviation."
-    )
-    answer.mistake("already_squared", squares, "Those are the squares. This part asks for the step before.")
-    answer.mistake("median_centre", from_median, "Those are measured from the median. Measure from the mean.")
+    answer.mistake("already_squared", squares, "You squared the deviations. Give them as they are before squaring.")
+    answer.mistake("median_centre", from_median, "You measured from the median. Measure from the mean.")
     ask.number("first_q", sum(squares), Q_STEP, "the impurity Q").mistakes(sum_of_squares_mistakes(y))
     ask.hints(*NODE_HINTS)
     ask.solution(direct_working(y), f"The deviations are {final(deviations)} days, and Q is in squared days.")
@@ -101,9 +99,19 @@ def zero_q(ask: Ask) -> None:
     ask.question("A leaf of 40 training rows has $Q = 0$. Which of these **must** be true? Set `zero_q` to its letter.")
     step = "What must each of 40 squares be, if they add to zero?"
     choice = ask.answer("zero_q", Choice([zeros, balanced, equal, perfect]), equal, step)
-    choice.mistake("deviations_cancel", balanced, "Deviations cancel in every leaf. Their squares cannot cancel.")
-    choice.mistake("zero_responses", zeros, "Q squares the deviations from the mean, not the responses themselves.")
-    choice.mistake("training_equals_test", perfect, "Q is worked out from the training rows, and describes only them.")
+    choice.mistake(
+        "deviations_cancel",
+        balanced,
+        "You let the deviations cancel, as they do in every leaf. Ask whether their squares can cancel.",
+    )
+    choice.mistake(
+        "zero_responses", zeros, "You squared the responses themselves. Square their deviations from the mean."
+    )
+    choice.mistake(
+        "training_equals_test",
+        perfect,
+        "You drew a conclusion about new rows. Q uses only training rows, so ask what it says of those.",
+    )
     ask.hints(
         "Q is a sum of squares. Can one square make up for another?",
         "Work out what a single deviation must be, and then what that says about its response.",
@@ -193,26 +201,28 @@ def write_node_impurity(ask: Ask) -> None:
         huge = 2e9 + hidden_responses(random, random.randint(4, 9))
         function.hidden("huge responses that lie close together", y=huge)
 
-    @function.mistake("divide_by_n", "That is the mean of the squared deviations. Q is their sum.")
+    @function.mistake("divide_by_n", "Your function takes the mean of the squared deviations. Take their sum.")
     def mean_squared_error(y: np.ndarray) -> float:
         return float(np.mean((y - np.mean(y)) ** 2))
 
     @function.mistake(
         "shortcut_in_floating_point",
-        "That is what the shortcut gives in floating point. Subtract the mean before you square.",
+        "Your function uses the shortcut, which fails in floating point. Subtract the mean before you square.",
     )
     def by_the_shortcut(y: np.ndarray) -> float:
         return float(np.sum(y**2) - np.sum(y) ** 2 / len(y))
 
-    @function.mistake("squares_the_sum", "That adds the deviations and then squares. Square first.")
+    @function.mistake("squares_the_sum", "Your function adds the deviations and then squares. Square first.")
     def squares_after_adding(y: np.ndarray) -> float:
         return float(np.sum(y - np.mean(y)) ** 2)
 
-    @function.mistake("absolute_deviations", "That adds the distances from the mean without squaring them.")
+    @function.mistake("absolute_deviations", "Your function adds the distances from the mean. Square each one first.")
     def adds_distances(y: np.ndarray) -> float:
         return float(np.sum(np.abs(y - np.mean(y))))
 
-    @function.mistake("uncentred_squares", "That squares the responses without subtracting their mean.")
+    @function.mistake(
+        "uncentred_squares", "Your function squares the responses as they stand. Subtract their mean first."
+    )
     def never_centres(y: np.ndarray) -> float:
         return float(np.sum(y**2))
 

@@ -12,13 +12,17 @@ def _ask_for_dollars(ask: Ask, name: str, q: int, unit: int) -> None:
     """`q` was measured in units of `unit` dollars."""
     step = "What happens to one deviation when you write it in dollars? What then happens to its square?"
     dollars = ask.number(name, q * unit**2, step, "squared dollars, with no commas")
-    dollars.mistake("linear_scaling", q * unit, "That applies the factor once, as for a mean. Q has squared units.")
-    dollars.mistake("unit_free", q, "That is Q unchanged. Q has units, so it changes when they do.")
     dollars.mistake(
-        "inverse_square", q / unit**2, "That converts the wrong way. A smaller unit makes the numbers larger."
+        "linear_scaling",
+        q * unit,
+        "You applied the factor once, as for a mean. Q has squared units, so square the factor.",
     )
-    dollars.mistake("inverse_linear", q / unit, "That converts the wrong way, and applies the factor only once.")
-    dollars.mistake("doubles_factor", q * unit * 2, "That doubles the factor. Squaring multiplies it by itself.")
+    dollars.mistake("unit_free", q, "You left Q unchanged. Q has units, so convert it when they change.")
+    dollars.mistake("inverse_square", q / unit**2, "You divided. A smaller unit makes the numbers larger, so multiply.")
+    dollars.mistake(
+        "inverse_linear", q / unit, "You divided by the factor. Multiply, and remember that Q has squared units."
+    )
+    dollars.mistake("doubles_factor", q * unit * 2, "You doubled the factor. Square it: multiply it by itself.")
 
 
 def _dollars_working(q: int, unit: int) -> str:
@@ -60,18 +64,30 @@ def own_units(ask: Ask, n: int, q: int, unit: int, rise: int) -> None:
 
     step = "Does the mean move? How many times does each squared deviation now appear?"
     twice = ask.number("own_units_twice", 2 * q, step, "Q with every row entered twice")
-    twice.mistake("unchanged", q, "The mean stays the same, but Q is a sum over rows, and there are now more.")
-    twice.mistake("doubles_values", 4 * q, "That is what doubling each response gives. Here the rows are repeated.")
-    twice.mistake("halved", q / 2, "That shares the old Q among more rows. Q is a sum, and no row's square shrinks.")
+    twice.mistake(
+        "unchanged", q, "You left Q unchanged, like the mean. Q is a sum over rows, so count the new rows too."
+    )
+    twice.mistake(
+        "doubles_values", 4 * q, "You doubled each response. Keep the responses as they are, and repeat the rows."
+    )
+    twice.mistake(
+        "halved", q / 2, "You shared the old Q among more rows. Q is a sum, so give each row its full square."
+    )
 
     step = "What does the fee do to the mean? What then happens to each deviation?"
     fee = ask.number("own_units_fee", q, step, "Q after the fee")
-    fee.mistake("keeps_old_mean", q + n * rise**2, "That is what centring on the old mean gives. The mean moves too.")
-    fee.mistake("adds_shift", q + rise, "That adds the fee to Q. Q is built from deviations, not from the claims.")
+    fee.mistake("keeps_old_mean", q + n * rise**2, "You centred on the old mean. Move the mean with the claims.")
     fee.mistake(
-        "adds_shift_per_row", q + n * rise, "That adds every row's fee to Q, as though Q were the sum of the claims."
+        "adds_shift",
+        q + rise,
+        "You added the fee to Q. Add it to the claims, and see what happens to their deviations.",
     )
-    fee.mistake("shift_as_scale", q * rise**2, "That is what multiplying the claims gives. The fee is added.")
+    fee.mistake(
+        "adds_shift_per_row",
+        q + n * rise,
+        "You added every row's fee to Q. Add it to the claims, and look at their deviations.",
+    )
+    fee.mistake("shift_as_scale", q * rise**2, "You multiplied the claims by the fee. Add it to them.")
     ask.hints(
         "For each change, ask what happens to the mean, and then to one row's deviation from it.",
         "Q is a sum of squared deviations. Has the size of each square changed, or their number, or neither?",
@@ -95,9 +111,22 @@ def fair_comparison(ask: Ask) -> None:
     )
     step = "Apart from a better fit, what else could make one of the two totals lower?"
     choice = ask.answer("fair_comparison", Choice([sizes, fair, new, units]), fair, step)
-    choice.mistake("training_equals_test", new, "More leaves can lower the training total just by following noise.")
-    choice.mistake("ignores_size", sizes, "Q is a sum, so more rows raise it even when each is fitted just as well.")
-    choice.mistake("ignores_units", units, "A change of units changes Q without changing the fit at all.")
+    choice.mistake(
+        "training_equals_test",
+        new,
+        "You trusted a training total on new claims. More leaves can lower it by fitting noise, so look for a "
+        "conclusion about the training rows.",
+    )
+    choice.mistake(
+        "ignores_size",
+        sizes,
+        "You compared totals over different numbers of rows. Q grows with the rows, so keep them the same.",
+    )
+    choice.mistake(
+        "ignores_units",
+        units,
+        "You compared totals in different units. Q changes with the units, so keep them the same.",
+    )
     ask.hints(
         "Q depends on the number of rows and on the units, as well as on the fit.",
         "Look at each conclusion too. Which rows was Q worked out from, and which rows is the conclusion about?",

@@ -52,23 +52,29 @@ def _ask_for_removed(ask: Ask, children: list[Node]) -> None:
     parent_q = left + removed
     step = "For each child, square the gap between its mean and the parent's, and multiply by its number of rows."
     answer = ask.number(f"{ask.id}_removed", removed, step, "the impurity removed")
-    answer.mistake("remainder_not_reduction", left, "That is the impurity that the split leaves, not what it removes.")
     answer.mistake(
-        "between_without_sizes", once_each, "That counts each child's squared gap once. It is owed once for every row."
+        "remainder_not_reduction", left, "You gave the impurity that the split leaves. Give what it removes."
     )
-    answer.mistake("between_unsquared", unsquared, "That is what leaving the gaps between the means unsquared gives.")
+    answer.mistake(
+        "between_without_sizes",
+        once_each,
+        "You counted each child's squared gap once. Count it once for each of the child's rows.",
+    )
+    answer.mistake("between_unsquared", unsquared, "You did not square the gaps between the means. Square each one.")
     answer.mistake(
         "mean_of_child_means",
         from_halfway,
-        "That takes the parent's mean as halfway between the children's. Their sizes differ.",
+        "You put the parent's mean halfway between the children's. Weight each mean by its rows.",
     )
     answer.mistake(
-        "parent_not_reduction", parent_q, "That is the whole of the parent's Q. Some of it stays inside the children."
+        "parent_not_reduction",
+        parent_q,
+        "You gave the whole of the parent's Q. Subtract what stays inside the children.",
     )
     answer.mistake(
         "subtracts_average",
         parent_q - left / 2,
-        "That takes the children's average Q from the parent's. Take their total.",
+        "You took the children's average Q from the parent's. Take their total from it.",
     )
 
 
@@ -122,10 +128,12 @@ def check4(ask: Ask, a: list[int], b: list[int]) -> None:
     step = "The nodes are of one size, so their Qs can be compared directly. What does a larger Q mean?"
     which = ask.answer("check4_varies_more", form, more, step)
     which.mistake(
-        "equal_means_equal_spread", "same", "A mean says where the responses centre, not how far they spread."
+        "equal_means_equal_spread", "same", "You compared the means, which say nothing of spread. Compare the Qs."
     )
-    which.mistake("signed_deviations", "same", "Unsquared deviations add to zero in every node, however it varies.")
-    which.mistake("low_Q_means_impure", less, "That reads Q backwards. It measures impurity, not purity.")
+    which.mistake(
+        "signed_deviations", "same", "You may have added unsquared deviations, which always give zero. Square them."
+    )
+    which.mistake("low_Q_means_impure", less, "You read Q backwards. Take a larger Q to mean more variation.")
     ask.hints(
         "Equal means do not settle it. Write down each node's three deviations from 4.",
         "Square and add in each node. With equal sizes, the larger Q belongs to the more varied node.",
@@ -206,12 +214,14 @@ def own_parent(ask: Ask, sizes: list[int], means: list[int], qs: list[int]) -> N
     step = "Recover each child's sum of responses from its size and its mean."
     pooled = ask.number("own_parent_mean", centre, step, "the parent's mean")
     pooled.mistake(
-        "mean_of_child_means", halfway, "That is halfway between the two means. The larger child counts for more."
+        "mean_of_child_means", halfway, "You went halfway between the two means. Weight each by its number of rows."
     )
     pooled.mistake(
-        "total_not_mean", centre * rows, "That is the total of the responses, not yet shared among the rows."
+        "total_not_mean", centre * rows, "You gave the total of the responses. Divide it by the number of rows."
     )
-    pooled.mistake("sizes_swapped", sum(means) - centre, "That pairs each mean with the other child's size.")
+    pooled.mistake(
+        "sizes_swapped", sum(means) - centre, "You paired each mean with the other child's size. Use its own."
+    )
 
     _ask_for_removed(ask, children)
 
@@ -222,13 +232,19 @@ def own_parent(ask: Ask, sizes: list[int], means: list[int], qs: list[int]) -> N
     q.mistake(
         "adds_child_impurities",
         left,
-        "That is the children's total. The parent also holds the spread between their means.",
+        "You gave the children's total. Add the spread between their means.",
     )
-    q.mistake("between_only", removed, "That is only what the split removed. Some impurity stayed behind.")
-    q.mistake("unweighted_average", left / 2 + removed, "That uses the average of the children's Qs. Use their total.")
-    q.mistake("between_without_sizes", once_each, "That counts each child's squared gap once. Every row pays it.")
+    q.mistake("between_only", removed, "You gave only what the split removed. Add what stayed in the children.")
+    q.mistake("unweighted_average", left / 2 + removed, "You used the average of the children's Qs. Use their total.")
     q.mistake(
-        "mean_of_child_means", from_halfway, "That follows from taking the parent's mean as halfway. Mend that first."
+        "between_without_sizes",
+        once_each,
+        "You counted each child's squared gap once. Count it once for each of the child's rows.",
+    )
+    q.mistake(
+        "mean_of_child_means",
+        from_halfway,
+        "You put the parent's mean halfway between the children's. Correct that first.",
     )
     ask.hints(
         "Size times mean gives a child's sum of responses. The parent holds the rows of both children.",

@@ -44,15 +44,15 @@ def from_three_totals(ask: Ask, n: int, total: int, total_of_squares: int) -> No
         f"Find its mean (`{ask.id}_mean`) and its impurity $Q$ (`{ask.id}_q`)."
     )
     mean = ask.number(f"{ask.id}_mean", centre, "The mean needs only two of the three summaries.", "the mean")
-    mean.mistake("total_not_mean", total, "That is the total of the responses, not yet shared among the rows.")
+    mean.mistake("total_not_mean", total, "You gave the total of the responses. Divide it by the number of rows.")
+    mean.mistake("mean_over_n_minus_1", total / (n - 1), "You divided the total by n - 1. For a mean, divide by n.")
     mean.mistake(
-        "mean_over_n_minus_1", total / (n - 1), "That is what dividing the total by n - 1 gives. A mean divides by n."
+        "mean_of_squares", total_of_squares / n, "You took the mean of the squares. Use the sum of the responses."
     )
-    mean.mistake("mean_of_squares", total_of_squares / n, "That is the mean of the squares, not of the responses.")
     mean.mistake(
         "squares_over_total",
         total_of_squares / total,
-        "That divides one sum by the other. A mean divides by the count.",
+        "You divided one sum by the other. Divide the sum of the responses by n.",
     )
     q = ask.number(f"{ask.id}_q", sum_of_squares_from_totals(*totals), SHORTCUT_STEP, "the impurity Q")
     q.mistakes(shortcut_mistakes(*totals))
@@ -94,23 +94,25 @@ def write_q_from_totals(ask: Ask) -> None:
         function.hidden("a negative sum", **summaries_of(ask.random.sample(range(-40, 3), size)))
         function.hidden("impossible summaries", n=size, total=size * centre, total_of_squares=size * centre**2 - gap)
 
-    @function.mistake("never_refuses", "That returns a negative Q, which no data can have.")
+    @function.mistake(
+        "never_refuses", "Your function returns a negative Q, which no data can have. Return `None` then."
+    )
     def never_refuses(n: int, total: int, total_of_squares: int) -> float | None:
         return total_of_squares - total**2 / n
 
-    @function.mistake("refuses_zero", "That refuses a Q of zero, which a node of equal responses has.")
+    @function.mistake("refuses_zero", "Your function refuses a Q of zero. Equal responses have that Q, so allow it.")
     def refuses_zero(n: int, total: int, total_of_squares: int) -> float | None:
         q = total_of_squares - total**2 / n
         return q if q > 0 else None
 
     @function.mistake(
-        "shortcut_mean_squared_once", "That subtracts the squared mean once. It is owed once for every row."
+        "shortcut_mean_squared_once", "You subtracted the squared mean once. Subtract it once for every row."
     )
     def squared_mean_once(n: int, total: int, total_of_squares: int) -> float | None:
         q = total_of_squares - (total / n) ** 2
         return q if q >= 0 else None
 
-    @function.mistake("shortcut_floor_division", "That is what `//` gives: it drops the remainder.")
+    @function.mistake("shortcut_floor_division", "Your function drops the remainder, as `//` does. Divide with `/`.")
     def drops_the_remainder(n: int, total: int, total_of_squares: int) -> float | None:
         q = total_of_squares - total**2 // n
         return q if q >= 0 else None

@@ -20,9 +20,9 @@ def ask_for_average(ask: Ask, nodes: list[Node]) -> None:
     total, of_means = sum(node.q for node in nodes), mean([node.mean for node in nodes])
     step = "An unweighted average counts each node once, whatever its size."
     average = ask.number(f"{ask.id}_average", total / len(nodes), step, "the unweighted average of the nodes' Qs")
-    average.mistake("total_not_average", total, "That is the total of the Qs, not yet shared among the nodes.")
+    average.mistake("total_not_average", total, "You gave the total of the Qs. Divide it by the number of nodes.")
     average.mistakes(total_mistakes(nodes), only=["size_weighted_average", "total_over_N"])
-    average.mistake("averages_the_means", of_means, "That averages the nodes' means. The question is about their Qs.")
+    average.mistake("averages_the_means", of_means, "You averaged the nodes' means. Average their Qs.")
     for name, wrong_total, message in wrong_q_mistakes(nodes):
         average.mistake(name, None if wrong_total is None else wrong_total / len(nodes), message)
 
@@ -61,11 +61,13 @@ def three_aggregates(ask: Ask, sizes: list[int], means: list[int], qs: list[int]
     per_row.mistake(
         "averages_node_errors",
         mean_of_errors,
-        "That averages the nodes' own errors per row, as if the nodes were of one size.",
+        "You averaged the nodes' own errors per row, but their sizes differ. Start from the total.",
     )
     per_row.mistakes(usual, only=["size_weighted_average"])
-    per_row.mistake("total_not_per_row", total, "That is the total, not yet shared among the rows.")
-    per_row.mistake("divide_by_n_minus_1", total / (rows - 1), "That divides by one less than the number of rows.")
+    per_row.mistake("total_not_per_row", total, "You gave the total. Divide it by the number of rows.")
+    per_row.mistake(
+        "divide_by_n_minus_1", total / (rows - 1), "You divided by one less than the number of rows. Count them all."
+    )
     ask.hints(
         "Each Q is already a sum over its leaf's rows, so none of the answers needs weights.",
         "Add the Qs once. The other two answers share that total out: one among the leaves, the other among the rows.",
@@ -92,10 +94,14 @@ def printed_tree(ask: Ask, samples: list[int], squared_error: list[float]) -> No
     )
     step = "Turn each leaf's `squared_error` into a Q before you add."
     answer = ask.number("printed_tree_total", total, step, "the total squared error")
-    answer.mistake("adds_mean_errors", as_shown, "That adds the figures as shown. Each is a mean over its leaf's rows.")
-    answer.mistake("total_over_N", total / sum(samples), "That is the error per row. The question asks for the total.")
-    answer.mistake("times_n_minus_1", total - as_shown, "That multiplies by n - 1. scikit-learn divided by n.")
-    answer.mistake("unweighted_average", mean(qs), "That is the plain average of the leaves' Qs.")
+    answer.mistake(
+        "adds_mean_errors", as_shown, "You added the figures as shown. Each is a mean, so turn it into a sum first."
+    )
+    answer.mistake("total_over_N", total / sum(samples), "You gave the error per row. Give the total.")
+    answer.mistake(
+        "times_n_minus_1", total - as_shown, "You multiplied by n - 1. scikit-learn divided by n, so multiply by n."
+    )
+    answer.mistake("unweighted_average", mean(qs), "You averaged the leaves' Qs. Add them.")
     ask.hints(
         "Is `squared_error` a sum over the leaf's rows, or a mean?",
         "A leaf's Q is its number of rows times its mean squared error. The leaves' Qs can then be added.",
@@ -139,23 +145,32 @@ def write_total_impurity(ask: Ask) -> None:
         hidden("many leaves, with their rows mixed up", ask.random.sample([*range(6)] * size, 5 * size + 1))
         hidden("leaf numbers with gaps", sorted(gapped))
 
-    @function.mistake("parent_mean_centre", "That centres every leaf on the mean of all the rows.")
+    @function.mistake(
+        "parent_mean_centre", "Your function centres every leaf on the mean of all the rows. Use the leaf's own mean."
+    )
     def centres_on_the_parent(y: np.ndarray, leaf: np.ndarray) -> float:
         return sum(np.sum((y[leaf == number] - np.mean(y)) ** 2) for number in np.unique(leaf))
 
-    @function.mistake("unweighted_average", "That is the average of the leaves' Qs, not their total.")
+    @function.mistake("unweighted_average", "Your function averages the leaves' Qs. Add them.")
     def averages_the_leaves(y: np.ndarray, leaf: np.ndarray) -> float:
         return float(np.mean([sum_of_squares(y[leaf == number]) for number in np.unique(leaf)]))
 
-    @function.mistake("size_weighted_average", "That weights each Q by size. Q already counts every row.")
+    @function.mistake(
+        "size_weighted_average", "Your function weights each Q by size. Q already counts every row, so use no weights."
+    )
     def weights_by_size(y: np.ndarray, leaf: np.ndarray) -> float:
         return sum(np.mean(leaf == number) * sum_of_squares(y[leaf == number]) for number in np.unique(leaf))
 
-    @function.mistake("size_times_Q", "That counts a leaf's Q once for each of its rows. Visit each leaf once.")
+    @function.mistake(
+        "size_times_Q", "Your function counts a leaf's Q once for each of its rows. Visit each leaf once."
+    )
     def visits_a_leaf_for_each_row(y: np.ndarray, leaf: np.ndarray) -> float:
         return sum(sum_of_squares(y[leaf == number]) for number in leaf)
 
-    @function.mistake("leaves_from_zero", "That expects the leaves to be numbered 0, 1, 2 and so on.")
+    @function.mistake(
+        "leaves_from_zero",
+        "Your function expects the leaves to be numbered 0, 1, 2 and so on. Use the numbers in `leaf`.",
+    )
     def counts_leaves_from_zero(y: np.ndarray, leaf: np.ndarray) -> float:
         return sum(sum_of_squares(y[leaf == number]) for number in range(len(np.unique(leaf))))
 

@@ -9,14 +9,22 @@ def error_count_mistakes(counts: Mapping[str, int]) -> Mistakes:
     rows, right, classes = sum(counts.values()), max(counts.values()), len(counts)
     runner_up, rarest = (sorted(counts.values())[-2], min(counts.values())) if classes > 2 else (None, None)
     return [
-        ("counts_correct", right, "That counts the rows that the leaf gets right."),
-        ("leaf_size", rows, "That is every row in the leaf. Those of the predicted class are not errors."),
-        ("runner_up_only", runner_up, "That counts only the runner-up class. Every other class is wrong too."),
-        ("rarest_only", rarest, "That counts only the rarest class. Every class but the predicted one is wrong."),
-        ("error_rate", (rows - right) / rows, "That is the share of rows that are wrong. The question asks how many."),
-        ("accuracy", right / rows, "That is the share of rows that are right. The question asks how many are wrong."),
-        ("classes_minus_1", classes - 1, "That counts the losing classes. Count their rows."),
-        ("number_of_classes", classes, "That counts the classes. Count rows."),
+        ("counts_correct", right, "You counted the rows that are right. Count those that are wrong."),
+        ("leaf_size", rows, "You counted every row. Leave out the rows of the predicted class."),
+        (
+            "runner_up_only",
+            runner_up,
+            "You counted only the second largest class. Count every class that is not predicted.",
+        ),
+        ("rarest_only", rarest, "You counted only the rarest class. Count every class that is not predicted."),
+        (
+            "error_rate",
+            (rows - right) / rows,
+            "You gave the error rate, which is a share. Give the number of rows that are wrong.",
+        ),
+        ("accuracy", right / rows, "You gave the share of rows that are right. Give the number that are wrong."),
+        ("classes_minus_1", classes - 1, "You counted the classes that are not predicted. Count their rows."),
+        ("number_of_classes", classes, "You counted the classes. Count the rows that are wrong."),
     ]
 
 

@@ -15,11 +15,15 @@ def mean_mistakes(y: Sequence[float]) -> Mistakes:
     floored = None if float(mean(y)).is_integer() else total // n
     median = statistics.median(y)
     return [
-        ("median", median, "That is the median, the middle value. Squared error asks for a different centre."),
-        ("total_not_mean", total, "That is the total of the responses, not yet shared among the rows."),
-        ("mean_over_n_minus_1", over_n_minus_1, "That is what dividing the total by n - 1 gives. A mean divides by n."),
-        ("mode", mode, "That is the most frequent value, which is how a classification leaf chooses."),
-        ("midrange", midrange, "That is halfway between the smallest and largest values. Every row should count."),
-        ("duplicates_dropped", of_distinct, "That is what counting a repeated value only once gives. Each row counts."),
-        ("floor_division", floored, "That is what `//` gives: it throws the remainder away. Use `/`."),
+        ("median", median, "You took the median, the middle value. Add the responses and divide by their number."),
+        ("total_not_mean", total, "You gave the total of the responses. Divide it by the number of rows."),
+        ("mean_over_n_minus_1", over_n_minus_1, "You divided the total by n - 1. For a mean, divide by n."),
+        ("mode", mode, "You took the most frequent value. That suits classes. For numbers, take the mean."),
+        ("midrange", midrange, "You went halfway between the smallest and largest values. Use every row."),
+        (
+            "duplicates_dropped",
+            of_distinct,
+            "You counted a repeated value only once. Count it once for each row that has it.",
+        ),
+        ("floor_division", floored, "You dropped the remainder, as `//` does. Divide with `/`."),
     ]

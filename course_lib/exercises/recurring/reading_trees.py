@@ -9,10 +9,10 @@ from course_lib.reference.impurity import errors
 
 def routing_mistakes(if_strict: Any, if_swapped: Any) -> Mistakes:
     """Takes the answer with every `<=` read as `<`, and the answer with every True and False exchanged."""
-    on_threshold = "That is what sending a row exactly on a threshold down the False branch gives."
+    on_threshold = "You sent a row that is exactly on a threshold down the False branch. With `<=`, send it down True."
     return [
         ("boundary_goes_false", if_strict, on_threshold),
-        ("branches_swapped", if_swapped, "That is what taking the False branch whenever a test holds gives."),
+        ("branches_swapped", if_swapped, "You exchanged the branches. Take the True branch when the test holds."),
     ]
 
 
@@ -21,6 +21,6 @@ def tree_error_mistakes(leaves: Sequence[Mapping[str, int]]) -> Mistakes:
     pooled = {label: sum(leaf[label] for leaf in leaves) for label in leaves[0]}
     right = sum(max(leaf.values()) for leaf in leaves)
     return [
-        ("pooled_too_soon", errors(pooled), "That pools the rows. Each leaf still votes alone."),
-        ("counts_correct", right, "That counts the rows that the leaves get right."),
+        ("pooled_too_soon", errors(pooled), "You put all the rows into one vote. Let each leaf vote on its own rows."),
+        ("counts_correct", right, "You counted the rows that the leaves get right. Count those that they get wrong."),
     ]

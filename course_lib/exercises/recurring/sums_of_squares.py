@@ -20,22 +20,46 @@ def shortcut_mistakes(n: int, total: float, squares: float) -> Mistakes:
     rounded = [round(centre, decimals) for decimals in (1, 2)]
     to_1dp, to_2dp = (None if math.isclose(each, centre) else squares - n * each**2 for each in rounded)
     floored = None if float(total**2 / n).is_integer() else squares - total**2 // n
-    wrong_count = "That is the shortcut with n - 1 under the squared total, where n belongs."
+    wrong_count = "You divided the squared total by n - 1. Divide it by n."
     return [
-        ("divide_by_n", q / n, "That is what dividing by n gives: a mean squared error. Q is a sum."),
-        ("divide_by_n_minus_1", variance, "That is what dividing by n - 1 gives: a sample variance. Q is a sum."),
-        ("uncentred_squares", squares, "That is the sum of the raw squares. Q squares the deviations from the mean."),
-        ("reports_mean", centre, "That is the node's mean. Q measures the spread around it."),
-        ("square_root", math.sqrt(q), "That is what taking a square root at the end gives. Q stays in squared units."),
-        ("sample_sd", sd, "That is the standard deviation. Q has no division and no square root."),
-        ("shortcut_no_division", squares - total**2, "That is the shortcut without dividing the squared total by n."),
-        ("shortcut_mean_squared_once", once, "That subtracts the squared mean once. It is owed once for every row."),
-        ("shortcut_total_unsquared", unsquared, "That is the shortcut without squaring the total."),
+        ("divide_by_n", q / n, "You ended by dividing by n. Q is a sum, so leave out the division."),
+        (
+            "divide_by_n_minus_1",
+            variance,
+            "You ended by dividing by n - 1, as for a sample variance. Q is a sum, so leave out the division.",
+        ),
+        (
+            "uncentred_squares",
+            squares,
+            "You squared the responses as they stand. Q needs the squares of their deviations from the mean.",
+        ),
+        ("reports_mean", centre, "You gave the node's mean. Go on to measure the spread around it."),
+        ("square_root", math.sqrt(q), "You took a square root at the end. Q has squared units, so leave out the root."),
+        ("sample_sd", sd, "You gave the standard deviation. Leave out both the division and the square root."),
+        (
+            "shortcut_no_division",
+            squares - total**2,
+            "You subtracted the whole of the squared total. Divide it by n first.",
+        ),
+        ("shortcut_mean_squared_once", once, "You subtracted the squared mean once. Subtract it once for every row."),
+        (
+            "shortcut_total_unsquared",
+            unsquared,
+            "You divided the total by n without squaring it. Square the total first.",
+        ),
         ("shortcut_n_minus_1", over_n_minus_1, wrong_count),
-        ("shortcut_reversed", -q, "That is the shortcut subtracted the wrong way round. Q is never negative."),
-        ("shortcut_mean_1dp", to_1dp, "That is what rounding the mean to one decimal gives. Round only at the end."),
-        ("shortcut_mean_2dp", to_2dp, "That is what rounding the mean to two decimals gives. Round only at the end."),
-        ("shortcut_floor_division", floored, "That is what `//` in the shortcut gives: it drops the remainder."),
+        ("shortcut_reversed", -q, "You subtracted the wrong way round. Start from the sum of the squared responses."),
+        ("shortcut_mean_1dp", to_1dp, "You rounded the mean to one decimal. Keep it exact, and round only at the end."),
+        (
+            "shortcut_mean_2dp",
+            to_2dp,
+            "You rounded the mean to two decimals. Keep it exact, and round only at the end.",
+        ),
+        (
+            "shortcut_floor_division",
+            floored,
+            "You dropped the remainder of the division by n, as `//` does. Divide with `/`.",
+        ),
     ]
 
 
@@ -48,12 +72,24 @@ def sum_of_squares_mistakes(y: Sequence[float]) -> Mistakes:
     of_distinct = sum_of_squares(list(set(y))) if len(set(y)) < len(y) else None
     mistakes: Mistakes = [
         *shortcut_mistakes(len(y), sum(y), sum(value**2 for value in y)),
-        ("absolute_deviations", gaps, "That is what adding the distances from the mean gives. Square each one first."),
-        ("signed_deviations", 0, "Deviations from the mean always cancel. Square each one before you add."),
-        ("median_centre", on_median, "That is what centring on the median gives. Centre on the mean."),
-        ("floored_mean_centre", on_floor, "That is what cutting the mean to a whole number gives. Keep it exact."),
-        ("range_as_spread", max(y) - min(y), "That is the range, largest minus smallest. Q uses every row."),
-        ("one_side_only", above, "That counts only the rows above the mean. Those below it count too."),
-        ("duplicates_dropped", of_distinct, "That is what counting a repeated value only once gives. Each row counts."),
+        ("absolute_deviations", gaps, "You added the distances from the mean. Square each one before you add."),
+        (
+            "signed_deviations",
+            0,
+            "You added the deviations with their signs, so they cancelled. Square each one first.",
+        ),
+        ("median_centre", on_median, "You centred on the median. Centre on the mean."),
+        ("floored_mean_centre", on_floor, "You cut the mean down to a whole number. Keep it exact."),
+        (
+            "range_as_spread",
+            max(y) - min(y),
+            "You gave the range, largest minus smallest. Use the deviation of every row.",
+        ),
+        ("one_side_only", above, "You used only the rows above the mean. Include the rows below it too."),
+        (
+            "duplicates_dropped",
+            of_distinct,
+            "You counted a repeated value only once. Count it once for each row that has it.",
+        ),
     ]
     return sorted(mistakes, key=lambda mistake: mistake[0] not in LIKELIEST)

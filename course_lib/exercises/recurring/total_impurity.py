@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from course_lib.exercises.authoring import Mistakes
 from course_lib.reference.impurity import mean, squared_error, sum_of_squares
 
-PARENT_CENTRE = "That is what centring on the parent's mean gives. Each child is centred on its own mean."
+PARENT_CENTRE = "You centred on the parent's mean. Centre each child on its own mean."
 
 
 @dataclass(frozen=True)
@@ -45,13 +45,29 @@ def wrong_q_mistakes(nodes: Sequence[Node]) -> Mistakes:
         ranges = sum(max(node.rows) - min(node.rows) for node in nodes)
     return [
         ("parent_mean_centre", parent_q, PARENT_CENTRE),
-        ("divide_by_n", errors, "That is what dividing each node's Q by its size gives. Q is a sum."),
-        ("divide_by_n_minus_1", variances, "That is what using each node's sample variance gives. Q is a sum."),
-        ("absolute_deviations", gaps, "That is what adding distances from the means gives. Square each one first."),
-        ("signed_deviations", signed, "Deviations from a mean always cancel. Square each one before you add."),
-        ("median_centre", on_medians, "That is what centring each node on its median gives. Centre on the mean."),
-        ("uncentred_squares", raw, "That comes from the raw squares. Q squares the deviations from the node's mean."),
-        ("range_as_spread", ranges, "That comes from the nodes' ranges, largest minus smallest. Q uses every row."),
+        ("divide_by_n", errors, "You ended each node's sum by dividing by n. Q is a sum, so leave out the division."),
+        (
+            "divide_by_n_minus_1",
+            variances,
+            "You used each node's sample variance, dividing by n - 1. Q is a sum, so leave out the division.",
+        ),
+        ("absolute_deviations", gaps, "You added the distances from the means. Square each one before you add."),
+        (
+            "signed_deviations",
+            signed,
+            "You added the deviations with their signs, so they cancelled. Square each one first.",
+        ),
+        ("median_centre", on_medians, "You centred each node on its median. Centre it on its mean."),
+        (
+            "uncentred_squares",
+            raw,
+            "You squared the responses as they stand. Subtract the node's mean from each one first.",
+        ),
+        (
+            "range_as_spread",
+            ranges,
+            "You used each node's range, largest minus smallest. Use the deviation of every row.",
+        ),
     ]
 
 
@@ -59,13 +75,29 @@ def total_mistakes(nodes: Sequence[Node]) -> Mistakes:
     """Those, and the ways to combine the right Qs wrongly."""
     rows, total = sum(node.n for node in nodes), sum(node.q for node in nodes)
     times_size = sum(node.n * node.q for node in nodes)
-    weighted = "That is what weighting each Q by its node's size gives. Q has already counted every row."
+    weighted = "You weighted each Q by its node's size. Q has already counted every row, so use no weights."
     return [
-        ("unweighted_average", total / len(nodes), "That is the plain average of the nodes' Qs."),
+        (
+            "unweighted_average",
+            total / len(nodes),
+            "You divided the sum of the Qs by the number of nodes. Count each row once, not each node.",
+        ),
         *wrong_q_mistakes(nodes),
         ("size_weighted_average", times_size / rows, weighted),
-        ("size_times_Q", times_size, "That multiplies each Q by its node's size. Q has already counted every row."),
-        ("total_over_N", total / rows, "That is the total divided by the number of rows."),
-        ("reduction_not_remainder", between(nodes), "That is the impurity that splitting removes, not what it leaves."),
-        ("worst_node_only", max(node.q for node in nodes), "That is the largest Q alone. Every node counts."),
+        (
+            "size_times_Q",
+            times_size,
+            "You multiplied each Q by its node's size. Each Q already counts every row, so just add them.",
+        ),
+        (
+            "total_over_N",
+            total / rows,
+            "You divided the sum of the Qs by the number of rows. Do not divide by that here.",
+        ),
+        (
+            "reduction_not_remainder",
+            between(nodes),
+            "You gave the impurity that splitting removes. Give the impurity that is left.",
+        ),
+        ("worst_node_only", max(node.q for node in nodes), "You gave only the largest Q. Include every node."),
     ]

@@ -30,14 +30,14 @@ Does the cut at `x2 = 3` run horizontally or vertically (`q09_direction`)?
 """)
     step = "Draw the first cut, then draw the second only where rows are asked that question."
     boxes = ask.count("q09_boxes", count_leaves(tree), step)
-    too_long = "That is what running the second cut across the whole plane gives. It divides only its own node."
+    too_long = "You ran the second cut across the whole plane. Draw it only inside its own node's box."
     boxes.mistake("cut_crosses_plane", 4, too_long)
     boxes.mistakes(leaf_count_mistakes(tree), only=["counts_splits", "counts_all_nodes"])
 
     directions = Choice(["vertically", "horizontally"], {"vertical": "vertically", "horizontal": "horizontally"})
     step = "Mark two points that both have `x2` equal to 3, and join them."
     direction = ask.answer("q09_direction", directions, "horizontally", step)
-    direction.mistake("along_its_axis", "vertically", "That runs along the `x2` axis. A cut goes across its axis.")
+    direction.mistake("along_its_axis", "vertically", "You drew the cut along the `x2` axis. Draw it across that axis.")
     ask.hints("The root's cut goes right across the plane.", "Is a row with `x1 = 2` ever asked about `x2`?")
     ask.solution("""
 The root draws a vertical line at `x1 = 5`. The left side is a leaf and stays whole. The second test cuts across the
@@ -63,13 +63,23 @@ tree of depth 5 to plenty of rows, with tests on `x1` and on `x2`. What shape is
         ["diagonal line", "staircase", "smooth curve", "single axis-parallel line"], {"curve": "smooth curve"}
     )
     shape = ask.answer("q10_shape", shapes, "staircase", "Which directions can the side of a box take?")
-    needs_both = "A slanted cut would need a test on both features at once. Each test looks at one."
+    needs_both = "You chose a slanted cut, which needs both features in one test. Use one feature in each test."
     shape.mistake("oblique_split", "diagonal line", needs_both)
-    shape.mistake("smooths", "smooth curve", "Nothing in a tree rounds off the corners of its boxes.")
-    shape.mistake("one_cut_only", "single axis-parallel line", "That is all that depth 1 can draw. This tree goes on.")
+    shape.mistake(
+        "smooths", "smooth curve", "You rounded off the corners, which a tree never does. Use only the sides of boxes."
+    )
+    shape.mistake(
+        "one_cut_only",
+        "single axis-parallel line",
+        "You stopped after one cut, at depth 1. Go on to cut each side again.",
+    )
 
     exact = ask.answer("q10_ever_exact", YesNo(), "no", "Imagine a very deep tree's border under a magnifying glass.")
-    exact.mistake("depth_makes_it_exact", "yes", "More depth gives more cuts, but no new kind of cut.")
+    exact.mistake(
+        "depth_makes_it_exact",
+        "yes",
+        "You expected depth to make a new kind of cut. Ask which way each extra cut can run.",
+    )
     ask.hints(
         "The tree's border is made from the sides of its boxes.",
         "Try to follow a diagonal on squared paper without leaving the printed lines.",
@@ -107,14 +117,16 @@ def own_box(ask: Ask, tree: Tree, leaf: str) -> None:
     )
     step = "Start with the whole square, and move one side inwards for each branch on the path."
     box = ask.answer("own_box_sides", ListOf(Count()), sides, step, note="[x1 from, x1 to, x2 from, x2 to]")
+    box.mistake("last_test_only", last_only, "You used only the last cut. Keep the limits from the cuts above it too.")
     box.mistake(
-        "last_test_only", last_only, "That is the last cut run across the whole square. The cuts above it still hold."
+        "sibling_box",
+        sibling,
+        "You took the wrong side of the last cut. Check whether the leaf is its True or its False child.",
     )
-    box.mistake("sibling_box", sibling, "That is the box on the other side of the last cut.")
-    box.mistake("parent_box", _sides(above), "That is the box before the last cut.")
-    box.mistake("axes_swapped", sides[2:] + sides[:2], "That gives `x2` before `x1`.")
+    box.mistake("parent_box", _sides(above), "You stopped before the last cut. Apply that one too.")
+    box.mistake("axes_swapped", sides[2:] + sides[:2], "You gave `x2` before `x1`. Put the two ends of `x1` first.")
     box.mistake(
-        "false_branches_ignored", true_only, "That uses only the True branches. A False branch moves a side too."
+        "false_branches_ignored", true_only, "You used only the True branches. Move a side for each False branch too."
     )
     ask.hints(
         "Write the leaf's rule first.",

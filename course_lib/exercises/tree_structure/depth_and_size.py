@@ -24,26 +24,30 @@ from course_lib.tree import Leaf, Split, Tree
 def depth_mistakes(tree: Tree) -> Mistakes:
     edges, leaves = depth(tree), count_leaves(tree)
     tests = leaves - 1
-    one_short = "That leaves out one edge. The edge from the root counts, and so does the edge into the leaf."
+    one_short = "You left out one edge. Count the edge from the root, and also the edge into the leaf."
     return [
-        ("counts_nodes", edges + 1, "That counts the nodes on the longest path. Count its edges."),
-        ("shortest_path", min(leaf_depths(tree)), "That is the length of the shortest path."),
-        ("counts_leaves", leaves, "That is the number of leaves."),
-        ("counts_splits", tests, "That counts every test in the tree. One row meets only the tests on its own path."),
+        ("counts_nodes", edges + 1, "You counted the nodes on the longest path. Count its edges."),
+        ("shortest_path", min(leaf_depths(tree)), "You measured the shortest path. Measure the longest."),
+        ("counts_leaves", leaves, "You counted the leaves. Count the edges on the longest path."),
+        ("counts_splits", tests, "You counted every test in the tree. Count only those on the longest path."),
         ("subtracts_one", edges - 1, one_short),
-        ("counts_edges", 2 * tests, "That counts every edge in the tree. Depth looks along one path."),
-        ("counts_all_nodes", tests + leaves, "That counts every node in the tree."),
+        ("counts_edges", 2 * tests, "You counted every edge in the tree. Count only those on the longest path."),
+        (
+            "counts_all_nodes",
+            tests + leaves,
+            "You counted every node in the tree. Count the edges on the longest path.",
+        ),
     ]
 
 
 def leaf_count_mistakes(tree: Tree) -> Mistakes:
     leaves = count_leaves(tree)
     tests = leaves - 1
-    only_if_full = "That is 2 to the power of the depth, which is right only if every path is as long as the longest."
+    only_if_full = "You took 2 to the power of the depth. That needs all paths to be equally long, so count the leaves."
     return [
-        ("counts_splits", tests, "That counts the cuts. The question is about the pieces that they leave."),
+        ("counts_splits", tests, "You counted the cuts. Count the pieces that they leave."),
         ("two_to_the_depth", 2 ** depth(tree), only_if_full),
-        ("counts_all_nodes", tests + leaves, "That counts every node, including those that ask a question."),
+        ("counts_all_nodes", tests + leaves, "You counted every node. Leave out those that ask a question."),
     ]
 
 
@@ -55,11 +59,15 @@ In the tree just drawn, the paths from the root to the leaves P, Q and R have 2,
 of the tree (`q08_depth`)?
 """)
     answer = ask.count("q08_depth", longest, "What is the largest number of questions that a row could be asked?")
-    answer.mistake("counts_nodes", longest + 1, "That counts the nodes on a path. Count edges.")
-    answer.mistake("average_path", average, "That is the average of the three lengths. Depth is about the worst case.")
-    answer.mistake("subtracts_one", longest - 1, "That takes one off a length that was already counted in edges.")
-    answer.mistake("shortest_path", min(edges), "That is the length of the shortest path.")
-    answer.mistake("adds_paths", sum(edges), "That adds the paths together. A row takes only one.")
+    answer.mistake("counts_nodes", longest + 1, "You counted the nodes on a path. Count its edges.")
+    answer.mistake("average_path", average, "You averaged the lengths. Look for the path that asks the most questions.")
+    answer.mistake(
+        "subtracts_one",
+        longest - 1,
+        "You took one off a length. The lengths are already in edges, so use them as they are.",
+    )
+    answer.mistake("shortest_path", min(edges), "You measured the shortest path. Measure the longest.")
+    answer.mistake("adds_paths", sum(edges), "You added the paths together. A row takes only one path, so choose one.")
     ask.hints(
         "One path decides the depth.", "Look at the other three leaves too. Is any of them further from the root?"
     )
@@ -81,21 +89,33 @@ that it could have (`size_deepest`), and the least (`size_shallowest`)?
 """)
     step = "Start from a lone leaf. What does each new test do to the number of leaves?"
     count = ask.count("size_tests", tests, step)
-    count.mistake("test_per_leaf", leaves, "That is a test for each leaf, but a lone leaf needs none.")
-    count.mistake("counts_edges", 2 * tests, "That counts the branches. A test has two.")
-    count.mistake("counts_all_nodes", tests + leaves, "That counts the leaves as well.")
+    count.mistake(
+        "test_per_leaf", leaves, "You counted a test for each leaf. Start again from a lone leaf, which needs none."
+    )
+    count.mistake(
+        "counts_edges", 2 * tests, "You counted the branches. Each test has two, so count the tests themselves."
+    )
+    count.mistake(
+        "counts_all_nodes", tests + leaves, "You counted the leaves as well. Count only the nodes that ask a question."
+    )
 
     deepest = ask.count("size_deepest", tests, "Put as many of the tests as you can on a single path.")
-    deepest.mistake("counts_nodes", tests + 1, "That counts the nodes on the path. Count edges.")
+    deepest.mistake("counts_nodes", tests + 1, "You counted the nodes on the path. Count its edges.")
     deepest.mistake(
-        "balanced_tree", least_depth, "That is for a tree spread as evenly as possible. It may be lopsided."
+        "balanced_tree",
+        least_depth,
+        "You spread the tree as evenly as possible. Try a tree that grows on one side only.",
     )
 
     step = "Work out the most leaves that depth 1, 2, 3 and so on can hold."
     shallowest = ask.count("size_shallowest", least_depth, step)
-    shallowest.mistake("rounds_down", least_depth - 1, "A tree of that depth has room for only 8 leaves.")
-    shallowest.mistake("counts_nodes", least_depth + 1, "That counts the levels of nodes. Count edges.")
-    shallowest.mistake("shortest_path", 1, "One leaf can be that near the root, but depth is set by the farthest.")
+    shallowest.mistake(
+        "rounds_down", least_depth - 1, "You chose a depth that has room for only 8 leaves. Make room for all of them."
+    )
+    shallowest.mistake(
+        "counts_nodes", least_depth + 1, "You counted the levels of nodes. Count the edges between the levels."
+    )
+    shallowest.mistake("shortest_path", 1, "You measured to the nearest leaf. Measure to the farthest.")
     ask.hints(
         "Sketch the trees with 2, 3 and 4 leaves, and look for the pattern.",
         "The deepest tree is a chain. The shallowest doubles its number of nodes at each level.",
@@ -171,19 +191,21 @@ any leaf. A lone leaf has depth 0.
         uneven = random_tree(random, SPECIES_CUTS, random.choices(SPECIES, k=5 * levels))
         function.hidden("a large, uneven tree", tree=uneven)
 
-    @function.mistake("counts_levels", "Your function counts nodes on the path. A leaf adds no edge.")
+    @function.mistake("counts_levels", "Your function counts the nodes on the path. Count edges: a leaf adds none.")
     def counts_levels(tree: Tree) -> int:
         return 1 if isinstance(tree, Leaf) else 1 + max(counts_levels(tree.true), counts_levels(tree.false))
 
-    @function.mistake("adds_both_sides", "Your function adds the two sides, which counts every test.")
+    @function.mistake(
+        "adds_both_sides", "Your function adds the two sides, which counts every test. Keep only the deeper side."
+    )
     def adds_both_sides(tree: Tree) -> int:
         return 0 if isinstance(tree, Leaf) else 1 + adds_both_sides(tree.true) + adds_both_sides(tree.false)
 
-    @function.mistake("shortest_path", "Your function finds the nearest leaf, not the farthest.")
+    @function.mistake("shortest_path", "Your function finds the nearest leaf. Make it find the farthest.")
     def shortest_path(tree: Tree) -> int:
         return 0 if isinstance(tree, Leaf) else 1 + min(shortest_path(tree.true), shortest_path(tree.false))
 
-    @function.mistake("true_side_only", "Your function looks only down the True side.")
+    @function.mistake("true_side_only", "Your function looks only down the True side. Measure both sides.")
     def true_side_only(tree: Tree) -> int:
         return 0 if isinstance(tree, Leaf) else 1 + true_side_only(tree.true)
 

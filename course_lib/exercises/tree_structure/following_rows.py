@@ -103,23 +103,23 @@ number. A row exactly on a threshold goes True.
         borderline = _tree_and_row(random, random.sample(SPECIES, 4), on_threshold=True)
         function.hidden("a row exactly on a threshold", **borderline)
 
-    function.mistake("strictly_less", "Your function sends a row on the threshold False. The test is `<=`.")(
+    function.mistake("strictly_less", "Your function sends a row on the threshold False. Compare with `<=`.")(
         strictly_less
     )
 
-    @function.mistake("sides_swapped", "Your function takes the False branch when the test holds.")
+    @function.mistake("sides_swapped", "Your function takes the False branch when the test holds. Exchange the two.")
     def sides_swapped(tree: Tree, row: Row) -> Any:
         while isinstance(tree, Split):
             tree = tree.false if row[tree.feature] <= tree.threshold else tree.true
         return tree.prediction
 
-    @function.mistake("one_step_only", "Your function takes one step, but the child may be another `Split`.")
+    @function.mistake("one_step_only", "Your function takes only one step. Keep going while the node is a `Split`.")
     def one_step_only(tree: Any, row: Row) -> Any:
         if isinstance(tree, Split):
             tree = tree.true if row[tree.feature] <= tree.threshold else tree.false
         return tree.prediction
 
-    @function.mistake("returns_the_leaf", "Your function returns the leaf itself, not its `.prediction`.")
+    @function.mistake("returns_the_leaf", "Your function returns the leaf itself. Return its `.prediction`.")
     def returns_the_leaf(tree: Tree, row: Row) -> Any:
         while isinstance(tree, Split):
             tree = tree.true if row[tree.feature] <= tree.threshold else tree.false

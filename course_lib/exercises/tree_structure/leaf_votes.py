@@ -18,17 +18,21 @@ TOWNS = ["Bath", "Derby", "Hull", "Leeds", "Perth", "York"]
 def vote_mistakes(counts: dict[str, int]) -> Mistakes:
     first, last = min(counts), max(counts)
     rarest, top_count = min(counts, key=counts.__getitem__), max(counts.values())
-    only_for_ties = "That class comes first in the alphabet, but sorted order is only for settling a tie at the top."
+    only_for_ties = "You took the first class in the alphabet. Compare the counts first, and sort only to settle a tie."
     return [
         ("alphabetical_first", first, only_for_ties),
-        ("rarest_class", rarest, "That is the class with the fewest rows, so it would make the most errors."),
+        ("rarest_class", rarest, "You took the class with the fewest rows. Take the one that makes the fewest errors."),
         (
             "max_of_labels",
             last,
-            "That is what `max` of the labels gives: the last in the alphabet. Compare the counts.",
+            "You took the last class in the alphabet, as `max` of the labels does. Compare the counts.",
         ),
-        ("count_not_label", top_count, "That is the largest count. The leaf predicts the class that has it."),
-        ("needs_over_half", "none", "A leaf always predicts. The winner does not need more than half the rows."),
+        ("count_not_label", top_count, "You gave the largest count. Give the class that has it."),
+        (
+            "needs_over_half",
+            "none",
+            "You gave no class. Name the most frequent one, even if it has no more than half of the rows.",
+        ),
     ]
 
 
@@ -64,13 +68,25 @@ A leaf holds 2 rows of class A and 2 of class B. By this course's rule, what doe
 many of its rows does it get wrong (`q07_errors`)?
 """)
     label = ask.answer("q07_label", Label(), majority(counts), "Recall how this course settles a tie.")
-    label.mistake("max_of_labels", max(counts), "That is as accurate, but it is the last of the tied classes.")
+    label.mistake(
+        "max_of_labels",
+        max(counts),
+        "You took the last of the tied classes. It is just as accurate, but follow the rule for ties.",
+    )
     label.mistakes(vote_mistakes(counts), only=["count_not_label"])
-    label.mistake("tie_has_no_prediction", "none", "A leaf has to predict something, even in a tie.")
-    label.mistake("tie_predicts_both", "A and B", "A leaf predicts a single class, even in a tie.")
+    label.mistake(
+        "tie_has_no_prediction", "none", "You gave no class. A leaf always predicts one, so use the rule for ties."
+    )
+    label.mistake(
+        "tie_predicts_both", "A and B", "You gave both classes. A leaf predicts only one, so use the rule for ties."
+    )
 
     wrong = ask.count("q07_errors", errors(counts), ERROR_STEP)
-    wrong.mistake("tie_costs_nothing", 0, "Settling the tie does not change any row's real label.")
+    wrong.mistake(
+        "tie_costs_nothing",
+        0,
+        "You counted both tied classes as right. Count the rows of the class that is not predicted.",
+    )
     wrong.mistakes(error_count_mistakes(counts), only=["leaf_size", "error_rate", "classes_minus_1"])
     ask.hints("The counts cannot decide, so a fixed order does.", "Once the leaf has chosen, count errors as usual.")
     ask.solution("""
@@ -93,7 +109,7 @@ def own_vote(ask: Ask, counts: dict[str, int]) -> None:
         "What does the leaf predict (`own_vote_label`), and how many of its rows does it get wrong (`own_vote_errors`)?"
     )
     label = ask.answer("own_vote_label", Label(), winner, VOTE_STEP)
-    label.mistake("first_listed", next(iter(counts)), "That class is merely listed first.")
+    label.mistake("first_listed", next(iter(counts)), "You took the class that is listed first. Compare the counts.")
     label.mistakes(vote_mistakes(counts))
     wrong = ask.count("own_vote_errors", errors(counts), ERROR_STEP)
     wrong.mistakes(error_count_mistakes(counts))
@@ -124,14 +140,18 @@ def own_tie(ask: Ask, labels: list[str]) -> None:
     )
     step = "Tally the labels, then sort only the classes that share the top count."
     label = ask.answer("own_tie_label", Label(), winner, step)
-    order_matters = "Of the tied classes, that one appears first in the list. Shuffling the rows must not matter."
+    order_matters = "You took the tied class that appears first in the list. Put the tied classes in sorted order."
     label.mistake("first_seen", min(leaders, key=labels.index), order_matters)
-    label.mistake("last_sorted", max(leaders), "That is the last of the tied classes in sorted order.")
+    label.mistake("last_sorted", max(leaders), "You took the last of the tied classes in sorted order. Take the first.")
     label.mistakes(vote_mistakes(counts), only=["alphabetical_first", "rarest_class", "count_not_label"])
 
     others = sum(town not in leaders for town in labels)
     wrong = ask.count("own_tie_errors", errors(counts), ERROR_STEP)
-    wrong.mistake("both_leaders_right", others, "That treats both tied classes as right. The leaf predicts only one.")
+    wrong.mistake(
+        "both_leaders_right",
+        others,
+        "You counted both tied classes as right. Count the one that loses the tie as wrong.",
+    )
     wrong.mistakes(error_count_mistakes(counts), only=["counts_correct", "runner_up_only", "leaf_size", "error_rate"])
     ask.hints("Make a tally first.", "The class that loses the tie is as wrong as any other losing class.")
     ask.solution(
@@ -179,22 +199,28 @@ For example, `leaf_vote(["oak", "elm", "oak"])` is `("oak", 1)`.
         function.hidden("a tie", labels=tied)
         function.hidden("a tie", labels=sorted(tied, reverse=True))
 
-    @function.mistake("first_seen_wins", "In a tie, your function takes the class that it meets first.")
+    @function.mistake(
+        "first_seen_wins", "In a tie, your function takes the class that it meets first. Sort the classes."
+    )
     def first_seen_wins(labels: list[str]) -> tuple[str, int]:
         winner, count = Counter(labels).most_common(1)[0]
         return winner, len(labels) - count
 
-    @function.mistake("last_sorted_wins", "In a tie, your function takes the last class in sorted order.")
+    @function.mistake(
+        "last_sorted_wins", "In a tie, your function takes the last class in sorted order. Take the first."
+    )
     def last_sorted_wins(labels: list[str]) -> tuple[str, int]:
         count, winner = max((labels.count(label), label) for label in labels)
         return winner, len(labels) - count
 
-    @function.mistake("counts_right_rows", "Your second value counts the rows that are right.")
+    @function.mistake(
+        "counts_right_rows", "Your second value counts the rows that are right. Count those that are wrong."
+    )
     def counts_right_rows(labels: list[str]) -> tuple[str, int]:
         winner = max(sorted(labels), key=labels.count)
         return winner, labels.count(winner)
 
-    @function.mistake("largest_label", "`max(labels)` compares the spellings, not the counts.")
+    @function.mistake("largest_label", "Your function compares spellings, as `max(labels)` does. Compare the counts.")
     def largest_label(labels: list[str]) -> tuple[str, int]:
         return max(labels), len(labels) - labels.count(max(labels))
 

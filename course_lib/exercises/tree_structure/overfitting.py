@@ -30,22 +30,34 @@ Was it worth it? Here are the ten fresh rows.{table({"x": FRESH_X, "label": FRES
 How many of them does the tree get wrong before pruning (`q13_fresh_before`), and after (`q13_fresh_after`)?
 """)
     label = ask.answer("q13_label", Label(), winner, VOTE_STEP)
-    label.mistake("keeps_noisy_label", "B", "That class wins among all five rows. Only those that go True vote.")
+    label.mistake(
+        "keeps_noisy_label",
+        "B",
+        "You took the class that wins among all five rows. Let only the rows that go True vote.",
+    )
     label.mistakes(vote_mistakes(counts), only=["count_not_label"])
 
     wrong = ask.count("q13_errors", errors(counts), ERROR_STEP)
-    wrong.mistake("pruning_is_free", 0, "That was so before pruning. The merged leaf is not pure.")
+    wrong.mistake(
+        "pruning_is_free", 0, "You gave the count from before pruning. Count again: the new leaf is not pure."
+    )
     wrong.mistakes(error_count_mistakes(counts), only=["counts_correct", "leaf_size", "error_rate", "accuracy"])
-    wrong.mistake("whole_tree_rate", 1 / 5, "That is the share of all rows that are wrong. Give a count.")
+    wrong.mistake("whole_tree_rate", 1 / 5, "You gave the share of all rows that are wrong. Give their number.")
 
     step = "Write the tree's prediction under each fresh row, and count the disagreements."
     before = ask.count("q13_fresh_before", wrong_rows(grown, FRESH_X, FRESH_Y), step)
-    before.mistake("training_equals_test", 0, "That is its training error.")
+    before.mistake(
+        "training_equals_test", 0, "You gave the tree's training errors. Count its errors on the fresh rows."
+    )
     after = ask.count("q13_fresh_after", wrong_rows(pruned, FRESH_X, FRESH_Y), step)
-    excused = "That is what excusing a mislabelled fresh row gives. Every row counts."
+    excused = "You left out one error, perhaps on a row whose label looks wrong. Count every row."
     for fresh in (before, after):
         fresh.mistake("skips_noisy_row", fresh.value - 1, excused)
-        fresh.mistake("counts_correct", len(FRESH_Y) - fresh.value, "That counts the rows that the tree gets right.")
+        fresh.mistake(
+            "counts_correct",
+            len(FRESH_Y) - fresh.value,
+            "You counted the rows that the tree gets right. Count those that it gets wrong.",
+        )
     ask.hints(
         "Pool the training rows that have `x <= 2`, and let them vote.",
         "The two trees disagree on just one stretch of the line. Which fresh rows lie in it?",
@@ -82,14 +94,22 @@ def own_prune(ask: Ask, lapse: list[int], renew: list[int]) -> None:
 
     commonest = majority(class_counts(predictions))
     label = ask.answer("own_prune_label", Label(), winner, "Add up each class over the three leaves.")
-    label.mistake("leaves_vote", commonest, "That is what most of the leaves predicted. Rows vote, not leaves.")
+    label.mistake(
+        "leaves_vote",
+        commonest,
+        "You took the class that most of the old leaves predicted. Let the rows vote, not the leaves.",
+    )
     label.mistakes(vote_mistakes(pooled), only=["count_not_label"])
 
     rise = errors_after - errors_before
     after = ask.count("own_prune_after", errors_after, ERROR_STEP)
-    after.mistake("pruning_is_free", errors_before, "That was the count before. Some rows now get a new answer.")
+    after.mistake(
+        "pruning_is_free",
+        errors_before,
+        "You gave the count from before pruning. Count again, with the new leaf's prediction.",
+    )
     after.mistakes(error_count_mistakes(pooled), only=["counts_correct", "leaf_size", "error_rate"])
-    after.mistake("extra_only", rise, "That is the rise in errors. The question asks for all that the new leaf makes.")
+    after.mistake("extra_only", rise, "You gave the rise in errors. Give all the errors that the new leaf makes.")
     ask.hints("Before pruning there are three votes; afterwards there is one.", "For the one vote, total each column.")
     ask.solution(
         f"Before pruning, the leaves predict {listed(predictions)}. Each gets its smaller count wrong: "
@@ -115,13 +135,28 @@ Which would you use (`choice_best`)? Which shows the clearest sign of high bias 
 """)
     trees = Choice(["P", "Q", "R", "S"])
     best = ask.answer("choice_best", trees, "S", "Which column resembles the rows on which the tree will be used?")
-    best.mistake("least_training_error", "R", "That tree is best on rows whose labels it was shown.")
-    best.mistake("smallest_gap", "Q", "Its two counts agree, but only because both are poor.")
-    best.mistake("adds_columns", "P", "That is what adding both columns favours. Only one of them is fair.")
+    best.mistake(
+        "least_training_error", "R", "You chose by training errors. Judge each tree on rows that it has not seen."
+    )
+    best.mistake(
+        "smallest_gap",
+        "Q",
+        "You chose the tree whose two counts agree, but both are poor. Look for few errors on new rows.",
+    )
+    best.mistake("adds_columns", "P", "You added both columns. Use only the column that is a fair test.")
 
     biased = ask.answer("choice_biased", trees, "Q", "Which tree is too simple to fit even the rows that it has seen?")
-    biased.mistake("variance_for_bias", "R", "Perfect in training and poor afterwards is a sign of variance.")
-    biased.mistake("gap_for_bias", "P", "A wide gap between the two counts points to variance.")
+    biased.mistake(
+        "variance_for_bias",
+        "R",
+        "You chose a tree that is perfect in training and poor afterwards, which shows variance. Look for one "
+        "that is too simple.",
+    )
+    biased.mistake(
+        "gap_for_bias",
+        "P",
+        "You chose a tree with a wide gap between its counts, which shows variance. Look for one that is too simple.",
+    )
     ask.hints(
         "More leaves always help on the training rows, so that column cannot choose a tree.",
         "High bias shows in both columns. High variance shows as a gap between them.",
@@ -147,24 +182,44 @@ very shallow tree instead. It hardly changes, but it misses much of the pattern.
     sources = Choice(["bias", "variance", "irreducible noise"], {"noise": "irreducible noise"})
     step = "Which errors cancel in an average: those that the trees share, or those that differ?"
     forest = ask.answer("q16_forest", sources, "variance", step)
-    forest.mistake("swapped", "bias", "An error that all the trees share survives averaging.")
+    forest.mistake(
+        "swapped", "bias", "You chose the error that all the trees share, which stays in an average. Ask what cancels."
+    )
     boosting = ask.answer("q16_boosting", sources, "bias", "What is wrong with one very shallow tree?")
-    boosting.mistake("swapped", "variance", "A shallow tree is already steady from sample to sample.")
+    boosting.mistake(
+        "swapped", "variance", "You chose variance, but a shallow tree already changes little. Ask what it does badly."
+    )
     for method in (forest, boosting):
-        method.mistake("removes_noise", "irreducible noise", "No model can predict the chance part of a new row.")
+        method.mistake(
+            "removes_noise",
+            "irreducible noise",
+            "You chose the noise, which no model can lower. Choose an error that the model causes.",
+        )
 
     original, bootstrap = "original responses", "bootstrap sample of the responses"
     also = {"negative gradient": "residuals", "original y": original, "bootstrap sample of y": bootstrap}
     step = "What does the next tree need to know about the trees before it?"
     target = ask.answer("q16_target", Choice([original, bootstrap, "residuals"], also), "residuals", step)
-    target.mistake("bagging_confusion", bootstrap, "That is what a forest's trees get.")
-    target.mistake("ignores_ensemble", original, "Then every round would grow the same tree again.")
+    target.mistake(
+        "bagging_confusion",
+        bootstrap,
+        "You chose the data that a forest's trees get. Ask what a boosted tree has to repair.",
+    )
+    target.mistake(
+        "ignores_ensemble",
+        original,
+        "You gave every round the same data, so it would grow the same tree. Ask what is left to fit.",
+    )
 
     curve, stairs, line = "a perfectly smooth curve", "many small flat steps", "a straight line"
     step = "Between two neighbouring thresholds, does any of the trees change its prediction?"
     surface = ask.answer("q16_surface", Choice([curve, stairs, line]), stairs, step)
-    surface.mistake("truly_smooth", curve, "It can look so from a distance, but it is still a sum of trees.")
-    surface.mistake("linear_model", line, "That is what a linear model draws.")
+    surface.mistake(
+        "truly_smooth", curve, "You chose how it looks from a distance. Look closely: it is still a sum of trees."
+    )
+    surface.mistake(
+        "linear_model", line, "You chose the shape of a linear model. Draw one tree's predictions, then add another's."
+    )
     ask.hints(
         "One of her trees is too changeable and the other too rigid. Put a name to each fault.",
         "A forest's trees are grown separately. A boosted tree is grown to repair those before it.",

@@ -40,17 +40,23 @@ def smallest_perfect_tree(x: Sequence[float], y: Sequence[str]) -> Tree:
 def _training_error_mistakes(y: list[str]) -> Mistakes:
     """For a tree that gets every row right."""
     return [
-        ("counts_correct", len(y), "That counts the rows that the tree gets right."),
-        ("root_error", errors(class_counts(y)), "That is what a single leaf would get wrong."),
-        ("accuracy", 1, "That is the share of rows that are right. The question asks how many are wrong."),
+        ("counts_correct", len(y), "You counted the rows that the tree gets right. Count those that it gets wrong."),
+        (
+            "root_error",
+            errors(class_counts(y)),
+            "You counted the errors of a single leaf. Count those of the whole tree.",
+        ),
+        ("accuracy", 1, "You gave the share of rows that are right. Give the number that are wrong."),
     ]
 
 
 def _leaves_needed_mistakes(y: list[str]) -> Mistakes:
     rows, classes = len(y), len(set(y))
-    may_need_several = "That is a leaf for each class. A leaf is one unbroken box, so a class may need several."
+    may_need_several = (
+        "You gave each class one leaf. A leaf is one unbroken box, so check whether a class needs several."
+    )
     return [
-        ("leaf_per_row", rows, "That is a leaf for every row. Neighbours with the same label can share one."),
+        ("leaf_per_row", rows, "You gave every row its own leaf. Let neighbours with the same label share one."),
         ("leaf_per_class", classes, may_need_several),
     ]
 
@@ -69,16 +75,18 @@ Four rows have one feature, `x`.
 With `Split` and `Leaf`, build the tree that makes the fewest training errors with the fewest leaves (`q11_tree`).
 How many of the rows does it get wrong (`q11_errors`), and what is its depth (`q11_depth`)?
 """)
-    too_high = "Your test sends the first B along with the As. A row exactly on the threshold goes True."
-    swapped = "The cut is well placed, but the leaves are the wrong way round. Small values go True."
-    too_low = "Your cut falls between the two As, so one of them lands among the Bs."
+    too_high = "Your test sends the first B with the As, since a row on the threshold goes True. Lower the threshold."
+    swapped = "Your cut is well placed, but the leaves are the wrong way round. Put the small values on the True side."
+    too_low = "Your cut falls between the two As, so one of them lands among the Bs. Cut where the label changes."
     built = ask.answer("q11_tree", TreeOn(), tree, TREE_STEP, TREE_NOTE)
     built.mistake("first_B_value", tree_cutting_at([3], x, y), too_high)
     built.mistake("branches_swapped", mirrored(tree), swapped)
     built.mistake("first_A_value", tree_cutting_at([1], x, y), too_low)
 
     wrong = ask.count("q11_errors", wrong_rows(tree, x, y), TREE_STEP)
-    wrong.mistake("boundary_goes_right", 1, "That is what sending a row on the threshold False gives.")
+    wrong.mistake(
+        "boundary_goes_right", 1, "You sent a row on the threshold down the False branch. With `<=`, send it down True."
+    )
     wrong.mistakes(_training_error_mistakes(y))
 
     edges = ask.count("q11_depth", depth(tree), "Count the questions that a row is asked.")
@@ -111,15 +119,21 @@ A fifth row joins those of question 11: `x = 1.5`, labelled B.
 - Given the true rule, what is the danger in using the larger tree (`q12_risk`)?
 """)
     pure = ask.answer("q12_still_pure", YesNo(), "no", "List the labels of the rows that go True.")
-    pure.mistake("majority_is_pure", "yes", "Pure asks for more than a majority: every label must agree.")
+    pure.mistake(
+        "majority_is_pure", "yes", "You took a majority to be pure. Check whether every label in the leaf is the same."
+    )
 
     leaves = ask.count("q12_leaves", count_leaves(tree), "Count the runs of equal labels along the line.")
-    leaves.mistake("one_extra_cut", 3, "That allows one extra cut, but the new row has an A on each side.")
+    leaves.mistake("one_extra_cut", 3, "You made only one extra cut. Look at the labels on both sides of the new row.")
     leaves.mistakes(_leaves_needed_mistakes(y))
     leaves.mistakes(leaf_count_mistakes(tree))
 
     wrong = ask.count("q12_errors", wrong_rows(tree, X["x"], y), TREE_STEP)
-    wrong.mistake("noise_always_wrong", 1, "Training errors are judged by the recorded labels, even a faulty one.")
+    wrong.mistake(
+        "noise_always_wrong",
+        1,
+        "You counted the new row as an error. Judge training errors by the recorded labels, even a faulty one.",
+    )
     wrong.mistakes(_training_error_mistakes(y))
 
     dangers = Choice(
@@ -128,8 +142,16 @@ A fifth row joins those of question 11: `x = 1.5`, labelled B.
     )
     step = "What would the larger tree tell a new row at 1.4, and what does the true rule say?"
     risk = ask.answer("q12_risk", dangers, "overfitting", step)
-    risk.mistake("reversed_terms", "underfitting", "That is the fault of a tree too simple for the pattern.")
-    risk.mistake("training_equals_test", "there is none", "A tree is used on new rows, not on its own.")
+    risk.mistake(
+        "reversed_terms",
+        "underfitting",
+        "You named the fault of a tree that is too simple. Ask what this tree's extra leaves have learnt.",
+    )
+    risk.mistake(
+        "training_equals_test",
+        "there is none",
+        "You judged the tree on its own training rows. Ask how it will do on new rows.",
+    )
     ask.hints(
         "A leaf is one unbroken stretch of the line, so it cannot skip over a row.",
         "A cut is needed wherever two neighbours have different labels.",
@@ -177,27 +199,39 @@ Grow a tree greedily for these four rows, until every leaf is pure.
 """)
     step = "Work out the impurity left by a cut on each feature, and name one feature."
     first = ask.answer("q15_first", Label(), AnyOf("x1", "x2", "either"), step)
-    still_helps = "No first cut lowers the number of errors, but a cut can still lower the impurity."
+    still_helps = "You found no useful cut, as no cut lowers the number of errors. Compare impurities instead."
     first.mistake("no_error_drop_no_split", "none", still_helps)
-    first.mistake("tests_both_at_once", "x1 AND x2", "A test looks at one feature. Name just one.")
+    first.mistake(
+        "tests_both_at_once",
+        "x1 AND x2",
+        "You named both features in one test. A test looks at one feature, so name just one.",
+    )
 
     step = "Count the Yes and No rows in each child, score each child, and add."
     impurity = ask.number("q15_impurity", float(scores[0]), step)
-    impurity.mistake("root_impurity", 3 / 4, "That is the impurity of the root, before any cut.")
-    impurity.mistake("counts_errors", 1, "That counts the errors after the cut. Use the impurity formula.")
-    impurity.mistake("averages_children", 1 / 4, "That is the average of the two children. Add them.")
-    impurity.mistake("fall_in_impurity", 1 / 4, "That is the impurity that the cut removes, not what it leaves.")
-    impurity.mistake("pure_child_only", 0, "That is the pure child alone. The other child counts too.")
+    impurity.mistake(
+        "root_impurity", 3 / 4, "You gave the impurity of the root, before any cut. Score its two children."
+    )
+    impurity.mistake("counts_errors", 1, "You counted the errors after the cut. Use the formula for impurity.")
+    impurity.mistake("averages_children", 1 / 4, "You averaged the two children. Add them.")
+    impurity.mistake("fall_in_impurity", 1 / 4, "You gave the impurity that the cut removes. Give what it leaves.")
+    impurity.mistake("pure_child_only", 0, "You scored only the pure child. Add the other child too.")
 
     always_no = Split("x1 <= 0.5", true=no, false=Split("x2 <= 1", true=no, false=yes))
     either = Split("x1 <= 0.5", true=copies_x2, false=yes)
     x2_swapped = Split("x1 <= 0.5", true=no, false=mirrored(copies_x2))
     x1_swapped = Split("x2 <= 0.5", true=no, false=mirrored(copies_x1))
-    stopped_early = "Your tree says No to every row. Did it stop early, or use `<= 1`, which every row passes?"
-    wrong_way_round = "The leaves under your second test are the wrong way round. A 0 goes True."
+    stopped_early = (
+        "Your tree says No to every row. Split until each leaf is pure, and avoid `<= 1`, which all rows pass."
+    )
+    wrong_way_round = "The leaves under your second test are the wrong way round. Put the 0s on the True side."
     built = ask.answer("q15_tree", TreeOn(), tree, TREE_STEP, TREE_NOTE)
-    built.mistake("copies_x1", copies_x1, "Your tree says Yes whenever `x1` is 1. One of those rows is a No.")
-    built.mistake("copies_x2", copies_x2, "Your tree says Yes whenever `x2` is 1. One of those rows is a No.")
+    built.mistake(
+        "copies_x1", copies_x1, "Your tree says Yes whenever `x1` is 1. One of those rows is a No, so split again."
+    )
+    built.mistake(
+        "copies_x2", copies_x2, "Your tree says Yes whenever `x2` is 1. One of those rows is a No, so split again."
+    )
     built.mistake("stops_after_one_split", always_no, stopped_early)
     built.mistake(
         "builds_or", either, "Your tree says Yes when either feature is 1. Look again at the middle two rows."
@@ -247,12 +281,12 @@ def own_build(ask: Ask, X: Columns, y: list[str]) -> None:
         "Build such a tree with `Split` and `Leaf` (`own_build_tree`)."
     )
     leaves = ask.count("own_build_leaves", runs, "Sort the rows by `x`, then count the runs of equal labels.")
-    leaves.mistake("unsorted_runs", len(list(groupby(y))), "That counts runs in the unsorted table.")
+    leaves.mistake("unsorted_runs", len(list(groupby(y))), "You counted runs in the unsorted table. Sort by `x` first.")
     leaves.mistakes(leaf_count_mistakes(tree), only=["counts_splits", "counts_all_nodes"])
     leaves.mistakes(_leaves_needed_mistakes(y))
 
-    too_high = "Each threshold is the first value of the next run, so that row goes True with the run before."
-    swapped = "That is what exchanging `true` and `false` gives. Small values go True."
+    too_high = "You cut at the first value of each next run, so that row goes True. Lower each threshold into the gap."
+    swapped = "You exchanged `true` and `false`. Put the small values on the True side."
     built = ask.answer("own_build_tree", TreeOn(), tree, TREE_STEP, TREE_NOTE)
     built.mistake("cuts_at_next_value", tree_cutting_at([high for _, high in changes], x, y), too_high)
     built.mistake("branches_swapped", mirrored(tree), swapped)

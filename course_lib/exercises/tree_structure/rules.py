@@ -24,21 +24,31 @@ def _rule_mistakes(path: Sequence[Step], leaf: str) -> Mistakes:
     copied, false_or_equal = _rule(path, leaf, if_false="<="), _rule(path, leaf, if_false=">=")
     strict, negated = _rule(path, leaf, if_true="<"), _rule(path, leaf, if_true=">")
     with_or, last_only, to_parent = _rule(path, leaf, joint="OR"), _rule(path[-1:], leaf), _rule(path[:-1], leaf)
-    not_negated = "That copies every test as it is written. On a False branch the opposite of the test holds."
-    lets_in = "That lets a row exactly on the threshold take the False branch. For that row the test is True."
-    shuts_out = "That shuts out a row exactly on the threshold of a True branch. The test lets it through."
+    not_negated = "You copied every test as it is written. On a False branch, reverse the test."
+    lets_in = (
+        "You let a row exactly on the threshold take a False branch. For that row the test is True, so shut it out."
+    )
+    shuts_out = "You shut out a row exactly on the threshold of a True branch. Keep the test as it is written."
     return [
         ("false_not_negated", copied, not_negated),
         ("boundary_kept", false_or_equal, lets_in),
-        ("or_not_and", with_or, "With OR, one condition would be enough. A row has to take every branch on the path."),
+        (
+            "or_not_and",
+            with_or,
+            "You joined the conditions with OR, so one would be enough. Make a row meet all of them.",
+        ),
         ("strict_true", strict, shuts_out),
-        ("both_negated", negated, "That reverses every test. A True branch keeps its test as it is written."),
+        ("both_negated", negated, "You reversed the test on a True branch too. Reverse a test only on a False branch."),
         (
             "last_test_only",
             last_only,
-            "That is the last branch alone. The earlier ones still decide who gets that far.",
+            "You gave only the last branch. Add a condition for each earlier branch.",
         ),
-        ("last_test_missing", to_parent, "That stops at the leaf's parent. The last branch needs a condition too."),
+        (
+            "last_test_missing",
+            to_parent,
+            "You stopped at the leaf's parent. The last branch needs a condition too, so add it.",
+        ),
     ]
 
 
@@ -53,7 +63,7 @@ in a leaf that says Approve. Write the path as a rule (`q06_rule`). You may writ
     step = "Try people on the thresholds. Your rule should cover them only if they would take this path."
     rule = ask.answer("q06_rule", Rule(["Age", "Income"]), _rule(path, leaf), step)
     rule.mistakes(_rule_mistakes(path, leaf))
-    rule.mistake("thousands_dropped", no_k, "That has an income of 30, not 30 thousand. Write `30k` or `30000`.")
+    rule.mistake("thousands_dropped", no_k, "You wrote an income of 30, not 30 thousand. Write `30k` or `30000`.")
     ask.hints(
         "Write one condition for each branch on the path.",
         "If it is false that a number is at most 30k, what do you know about it? Could it be exactly 30k?",

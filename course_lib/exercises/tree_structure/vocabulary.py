@@ -12,10 +12,16 @@ exact name for that part.
 """)
     names = Choice(["leaf", "internal node", "root", "branch"], {"root node": "root", "terminal node": "leaf"})
     part = ask.answer("q01_part", names, "root", "Where is a row before any question has been asked of it?")
-    too_general = "That name fits any node that asks a question, and most of those see only some of the rows."
+    too_general = "You chose a name that fits every node with a test. Choose the name that fits only this one."
     part.mistake("generic_name", "internal node", too_general)
-    part.mistake("upside_down", "leaf", "A leaf is where a path ends. It holds only the rows that got there.")
-    part.mistake("edge_as_node", "branch", "A branch carries only the rows that gave one answer to a test.")
+    part.mistake(
+        "upside_down", "leaf", "You chose the end of a path, which only some rows reach. Look at where the paths start."
+    )
+    part.mistake(
+        "edge_as_node",
+        "branch",
+        "You chose a branch, which only some rows take. Look for the part that comes before any answer.",
+    )
     ask.hints("Every test shares its rows between two children.", "Look for the one node that has no test above it.")
     ask.solution("""
 It is the **root**. The root has no parent, so no test has yet turned any row away, and it makes the first split.
@@ -33,14 +39,24 @@ and what is a leaf (`q02_leaf`)?
 """)
     pieces = Choice(["node", "subtree", "edge"], {"terminal node": "node"})
     branch = ask.answer("q02_branch", pieces, "edge", "Does a row stop at a branch, or travel along it?")
-    branch.mistake("swapped", "node", "A node asks or predicts. A branch does neither.")
     branch.mistake(
-        "subtree_usage", "subtree", "Some books use the word that way. Here a branch is just one outcome of one test."
+        "swapped", "node", "You called a branch a node. A node asks or predicts, so look for what joins two nodes."
+    )
+    branch.mistake(
+        "subtree_usage",
+        "subtree",
+        "You used the word as some books do. Here, take a branch to be one outcome of one test.",
     )
 
     leaf = ask.answer("q02_leaf", pieces, "node", "Does a row stop at a leaf, or travel along it?")
-    leaf.mistake("swapped", "edge", "An edge leads on to somewhere else. Nothing comes after a leaf.")
-    leaf.mistake("leaf_as_subtree", "subtree", "A subtree can hold many tests. There is a more exact word.")
+    leaf.mistake(
+        "swapped", "edge", "You called a leaf an edge, but an edge leads on to something. Look at where a path ends."
+    )
+    leaf.mistake(
+        "leaf_as_subtree",
+        "subtree",
+        "You chose a word for something that can hold many tests. Choose a more exact word.",
+    )
     ask.hints(
         "In a drawing, the edges are the lines, and the nodes are what they join.",
         "Which of the two is marked True or False?",
@@ -60,11 +76,23 @@ What does a leaf of the first tree predict (`q03_email`)? And a leaf of the seco
     outputs = Choice(["number", "test", "class label"], dict.fromkeys(["label", "class", "category"], "class label"))
     step = "Is the response an amount, or one of a few kinds?"
     email = ask.answer("q03_email", outputs, "class label", step)
-    email.mistake("regression_confusion", "number", "That is what a regression leaf predicts.")
+    email.mistake(
+        "regression_confusion",
+        "number",
+        "You chose the output of a regression leaf. Ask whether this response is an amount.",
+    )
     delivery = ask.answer("q03_delivery", outputs, "number", step)
-    delivery.mistake("classification_confusion", "class label", "That is what a classification leaf predicts.")
+    delivery.mistake(
+        "classification_confusion",
+        "class label",
+        "You chose the output of a classification leaf. Ask whether this response is one of a few kinds.",
+    )
     for answer in (email, delivery):
-        answer.mistake("internal_confusion", "test", "Tests belong to internal nodes. A leaf has no more questions.")
+        answer.mistake(
+            "internal_confusion",
+            "test",
+            "You chose a test, but a leaf asks no more questions. Ask what answer it gives.",
+        )
     ask.hints(
         "A leaf predicts the same kind of thing as the response.",
         "Decide first which tree does classification and which does regression.",
