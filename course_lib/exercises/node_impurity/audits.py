@@ -12,7 +12,14 @@ from course_lib.exercises.node_impurity.one_node import (
     raw_squares_mistakes,
     raw_squares_working,
 )
-from course_lib.exercises.node_impurity.summaries import SHORTCUT_STEP, Totals, described, shortcut_working, totals_of
+from course_lib.exercises.node_impurity.summaries import (
+    SHORTCUT_STEP,
+    WHAT_Q_IS,
+    Totals,
+    described,
+    shortcut_working,
+    totals_of,
+)
 from course_lib.exercises.recurring.sums_of_squares import shortcut_mistakes, sum_of_squares_mistakes
 from course_lib.reference.impurity import mean, sum_of_squares, sum_of_squares_from_totals
 
@@ -24,7 +31,10 @@ AUDIT_HINTS = [
 
 
 def _filed(record: Totals, y: list[int]) -> str:
-    return f"A record says that a node has {described(*record)}. The list filed with it reads {listed(y)}."
+    return (
+        f"A record says that a node has {described(*record)}. The list of responses filed with it reads {listed(y)}. "
+        + WHAT_Q_IS
+    )
 
 
 def _ask_if_it_matches(ask: Ask, name: str, record: Totals, y: list[int]) -> None:
@@ -87,7 +97,7 @@ def audit(ask: Ask, n: int, total: int, total_of_squares: int, y: list[int], sec
     ask.question(
         _filed(record, y),
         "1. What $Q$ do the recorded summaries give (`audit_q`)?\n"
-        "2. What do the list's raw squares add up to (`audit_squares`)?\n"
+        "2. What do the squares of the listed responses add up to (`audit_squares`)?\n"
         "3. Do the summaries belong to this list (`audit_matches`)?\n"
         f"4. A second record says {described(*second_record)}. Could any data at all have those "
         "summaries (`audit_second_possible`)?",

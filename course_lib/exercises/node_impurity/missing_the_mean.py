@@ -16,7 +16,8 @@ def error_of_a_constant(ask: Ask, n: int, mean: int, q: int, c: int) -> None:
     gap = abs(mean - c)
     extra = n * gap**2
     ask.question(
-        f"A leaf holds {n} rows. Their mean is {mean} and their impurity is $Q = {q}$. "
+        f"A leaf holds {n} rows. Their mean is {mean}, and their impurity (within-node sum of squares) is "
+        f"$Q = {q}$. "
         f"Someone sets the leaf to predict {c} for every row. Find its total squared error (`{ask.id}_error`)."
     )
     step = "The error has two pieces: the node's own Q, and a cost, for every row, of missing the mean."

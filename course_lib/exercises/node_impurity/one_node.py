@@ -9,6 +9,7 @@ import numpy as np
 from course_lib.answers import Choice, ListOf, Number, Value
 from course_lib.exercises.authoring import Ask, Data, Mistakes, exercise, final, listed, num, table
 from course_lib.exercises.node_impurity.summaries import SHORTCUT_STEP, shortcut_working, totals_of
+from course_lib.exercises.recurring.inputs import responses, uniform
 from course_lib.exercises.recurring.means import mean_mistakes
 from course_lib.exercises.recurring.sums_of_squares import shortcut_mistakes, sum_of_squares_mistakes
 from course_lib.reference.impurity import mean, sum_of_squares, sum_of_squares_from_totals
@@ -63,18 +64,15 @@ def lopsided(random: Random, size: int, centre: int) -> list[int]:
             return y
 
 
-def hidden_responses(random: Random, size: int) -> np.ndarray:
-    return np.array([random.randint(100, 4000) / 100 for _ in range(size)])
-
-
 @exercise("From deviations to Q", minutes=3, data={"y": [1, 6, 7, 10]})
 def first_q(ask: Ask, y: list[int]) -> None:
     centre, median = mean(y), statistics.median(y)
     deviations, from_median = [value - centre for value in y], [value - median for value in y]
     flipped, distances, squares = np.negative(deviations), np.abs(deviations), np.square(deviations)
     ask.question(
-        f"A third leaf holds repairs that took {listed(y)} days. List their deviations from the leaf's mean, "
-        "in that order and with their signs (`first_deviations`). Then find the leaf's impurity (`first_q`)."
+        f"A leaf holds repairs that took {listed(y)} days. List their deviations from the leaf's mean, "
+        "in that order and with their signs (`first_deviations`). Then find the leaf's impurity $Q$, the "
+        "within-node sum of squares (`first_q`)."
     )
     step = "Each deviation is the response minus the mean, and together they add to zero."
     note = "a list of four numbers, in square brackets"
@@ -85,7 +83,9 @@ def first_q(ask: Ask, y: list[int]) -> None:
     )
     answer.mistake("already_squared", squares, "You squared the deviations. Give them as they are before squaring.")
     answer.mistake("median_centre", from_median, "You measured from the median. Measure from the mean.")
-    ask.number("first_q", sum(squares), Q_STEP, "the impurity Q").mistakes(sum_of_squares_mistakes(y))
+    q = ask.number("first_q", sum(squares), Q_STEP, "the impurity Q")
+    q.follows("np.sum(deviations**2)", deviations=answer)
+    q.mistakes(sum_of_squares_mistakes(y))
     ask.hints(*NODE_HINTS)
     ask.solution(direct_working(y), f"The deviations are {final(deviations)} days, and Q is in squared days.")
 
@@ -96,7 +96,10 @@ def zero_q(ask: Ask) -> None:
     balanced = "The responses lie symmetrically on both sides of the mean, so their deviations cancel"
     equal = "All the responses in the leaf are equal"
     perfect = "The leaf will predict new rows without error"
-    ask.question("A leaf of 40 training rows has $Q = 0$. Which of these **must** be true? Set `zero_q` to its letter.")
+    ask.question(
+        "A leaf of 40 training rows has a within-node sum of squares of $Q = 0$. Which of these **must** be true? "
+        "Set `zero_q` to its letter."
+    )
     step = "What must each of 40 squares be, if they add to zero?"
     choice = ask.answer("zero_q", Choice([zeros, balanced, equal, perfect]), equal, step)
     choice.mistake(
@@ -126,12 +129,14 @@ def zero_q(ask: Ask) -> None:
 def shortcut(ask: Ask, y: list[int]) -> None:
     n, total, squares = totals_of(y)
     ask.question(
-        rf"A node holds {listed(y)}. Find $\sum y^2$ (`shortcut_squares`), and use the shortcut to find $Q$ "
-        "(`shortcut_q`). Check it by the direct method, and see which of the two you prefer here."
+        rf"A node holds {listed(y)}. Find $\sum y^2$ (`shortcut_squares`), and use the shortcut "
+        r"$Q = \sum y^2 - (\sum y)^2 / n$ to find its within-node sum of squares (`shortcut_q`). Check it by adding "
+        "the squared deviations from the mean, and see which of the two methods you prefer here."
     )
     raw = ask.number("shortcut_squares", squares, RAW_SQUARES_STEP, "the sum of the list's raw squares")
     raw.mistakes(raw_squares_mistakes(y))
     q = ask.number("shortcut_q", sum_of_squares_from_totals(n, total, squares), SHORTCUT_STEP, "the impurity Q")
+    q.follows("squares - total**2 / n", squares=raw, total=total, n=n)
     q.mistakes(shortcut_mistakes(n, total, squares))
     ask.hints(
         "You need three totals: how many responses, their sum, and the sum of their squares.",
@@ -146,16 +151,19 @@ def shortcut(ask: Ask, y: list[int]) -> None:
 
 def _ask_for_mean_and_q(ask: Ask, y: list[int]) -> None:
     step = "Add the node's responses, and divide by how many there are."
-    ask.number(f"{ask.id}_mean", mean(y), step, "the mean").mistakes(mean_mistakes(y))
-    ask.number(f"{ask.id}_q", sum_of_squares(y), Q_STEP, "the impurity Q").mistakes(sum_of_squares_mistakes(y))
+    centre = ask.number(f"{ask.id}_mean", mean(y), step, "the mean")
+    centre.mistakes(mean_mistakes(y))
+    q = ask.number(f"{ask.id}_q", sum_of_squares(y), Q_STEP, "the impurity Q")
+    q.follows("np.sum((y - centre) ** 2)", y=y, centre=centre)
+    q.mistakes(sum_of_squares_mistakes(y))
     ask.solution(direct_working(y), f"The shortcut agrees: {shortcut_working(*totals_of(y))}.")
 
 
 @exercise("Question 1: one node", minutes=4, data={"y": [3, 5, 8]})
 def check1(ask: Ask, y: list[int]) -> None:
     ask.question(
-        f"A terminal node holds the responses {listed(y)}. Find its mean (`check1_mean`) and its impurity $Q$ "
-        "(`check1_q`). Give fractions, or four significant digits."
+        f"A terminal node holds the responses {listed(y)}. Find its mean (`check1_mean`) and its impurity $Q$, "
+        "the within-node sum of squares (`check1_q`). Give fractions, or four significant digits."
     )
     _ask_for_mean_and_q(ask, y)
     ask.hints(
@@ -164,8 +172,10 @@ def check1(ask: Ask, y: list[int]) -> None:
     )
 
 
-def _draw_node(random: Random) -> Data:
-    return {"y": lopsided(random, 5, random.randint(5, 14))}
+def _draw_node(random: Random) -> Data | None:
+    """A response is repeated, so that counting it only once shows."""
+    y = lopsided(random, random.choice([5, 6]), random.randint(5, 16))
+    return {"y": y} if len(set(y)) < len(y) else None
 
 
 @exercise("The mean and impurity of a node", minutes=3, draw=_draw_node)
@@ -182,8 +192,8 @@ def own_node(ask: Ask, y: list[int]) -> None:
 def write_node_impurity(ask: Ask) -> None:
     ask.question(
         "Write `node_impurity(y)`. Its argument is a NumPy array of one or more responses, which may be negative or "
-        "repeated. Return the node's $Q$. It must stay accurate when the responses are huge and close together, "
-        "so choose your method with care."
+        "repeated. Return the node's impurity $Q$, the within-node sum of squares. It must stay accurate when the "
+        "responses are huge and close together, so choose your method with care."
     )
     step = "Follow the direct method in its order: mean, deviations, squares, sum."
     function = ask.function("node_impurity", sum_of_squares, step, returns=Value(tolerance=1e-5))
@@ -192,14 +202,11 @@ def write_node_impurity(ask: Ask) -> None:
     function.example("a node with one row", y=np.array([9.0]))
     function.example("huge responses that lie close together", y=1e9 + np.array([7.0, 8.0, 9.0]))
     random = ask.random
-    for _ in range(3):
-        function.hidden("an ordinary node", y=hidden_responses(random, random.randint(5, 30)))
-        function.hidden("a node with one row", y=hidden_responses(random, 1) + 10)
-        repeated = np.repeat(hidden_responses(random, 3), [1, 2, random.randint(3, 6)])
-        function.hidden("a node with repeated responses", y=repeated)
-        function.hidden("a node with negative responses", y=hidden_responses(random, random.randint(5, 12)) - 30)
-        huge = 2e9 + hidden_responses(random, random.randint(4, 9))
-        function.hidden("huge responses that lie close together", y=huge)
+    for kind, y in responses(random).items():
+        function.hidden(kind, y=y)
+    function.hidden("ordinary values", y=np.array([1, *random.sample(range(3, 60, 3), 5)]))  # the mean is not whole
+    for offset in (2e9, -3e9):
+        function.hidden("huge responses that lie close together", y=offset + uniform(random, random.randint(4, 9)))
 
     @function.mistake("divide_by_n", "Your function takes the mean of the squared deviations. Take their sum.")
     def mean_squared_error(y: np.ndarray) -> float:

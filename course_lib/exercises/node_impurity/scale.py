@@ -35,8 +35,8 @@ def _dollars_working(q: int, unit: int) -> str:
 @exercise("A change of units", minutes=2, data={"q": 20, "unit": 100})
 def in_dollars(ask: Ask, q: int, unit: int) -> None:
     ask.question(
-        f"In worked example 2 the severities were in hundreds of dollars, and the total impurity was {q}. "
-        "What would it be if the same severities were written in dollars (`in_dollars_total`)?"
+        f"With claims written in {UNIT_NAMES[unit]} of dollars, a tree's total impurity (its RSS) is {q}. "
+        "What would it be if the same claims were written in dollars (`in_dollars_total`)?"
     )
     _ask_for_dollars(ask, "in_dollars_total", q, unit)
     ask.hints(
@@ -54,8 +54,8 @@ def _draw_units(random: Random) -> Data:
 @exercise("What changes a node's impurity", minutes=4, draw=_draw_units)
 def own_units(ask: Ask, n: int, q: int, unit: int, rise: int) -> None:
     ask.question(
-        f"A node holds {n} claims, written in {UNIT_NAMES[unit]} of dollars, and its impurity is "
-        f"$Q = {q}$. Find $Q$ after each of these changes. Start from the original node each time.",
+        f"A node holds {n} claims, written in {UNIT_NAMES[unit]} of dollars, and its impurity (within-node sum of "
+        f"squares) is $Q = {q}$. Find $Q$ after each of these changes. Start from the original node each time.",
         "1. The claims are rewritten in dollars (`own_units_dollars`).\n"
         "2. Every row is entered twice by accident (`own_units_twice`).\n"
         f"3. A handling fee adds {rise} to every claim, in the original units (`own_units_fee`).",
@@ -106,8 +106,8 @@ def fair_comparison(ask: Ask) -> None:
     new = "A tree of 4 leaves and a tree of 150 on the same 200 claims: the lower total will predict new claims better"
     units = "A tree on claims in dollars and a tree on the same claims in thousands: the lower total is the better fit"
     ask.question(
-        "Four analysts each compare two total impurities and draw a conclusion. Only one conclusion is sound. "
-        "Set `fair_comparison` to its letter."
+        "Four analysts each compare the total impurity (the RSS) of two regression trees, and draw a conclusion. "
+        "Only one conclusion is sound. Set `fair_comparison` to its letter."
     )
     step = "Apart from a better fit, what else could make one of the two totals lower?"
     choice = ask.answer("fair_comparison", Choice([sizes, fair, new, units]), fair, step)
@@ -134,6 +134,6 @@ def fair_comparison(ask: Ask) -> None:
     ask.solution(
         f"{final(fair)}. The rows and the units are the same, so only the grouping differs, and the conclusion "
         "is about those very rows. A total over 5,000 claims has 25 times as many terms as one over 200. A total in "
-        "dollars is a million times the same total in thousands. And 150 leaves can all but memorise 200 claims, "
+        "dollars is a million times the same total in thousands. And 150 leaves can almost memorise 200 claims, "
         "which says nothing about new ones."
     )

@@ -4,8 +4,9 @@ import itertools
 from random import Random
 
 from course_lib.answers import Choice
-from course_lib.exercises.authoring import Ask, Data, exercise, final, listed, num, table
+from course_lib.exercises.authoring import Answer, Ask, Data, exercise, final, listed, num, table
 from course_lib.exercises.node_impurity.one_node import Q_STEP, added, direct_working, lopsided
+from course_lib.exercises.node_impurity.summaries import WHAT_Q_IS
 from course_lib.exercises.node_impurity.whole_tree import ask_for_average, ask_for_total
 from course_lib.exercises.recurring.sums_of_squares import sum_of_squares_mistakes
 from course_lib.exercises.recurring.total_impurity import PARENT_CENTRE, Node, between, node_of, pooled_mean
@@ -36,15 +37,24 @@ def _between_terms(children: list[Node]) -> str:
     return " + ".join(f"{child.n} × ({num(child.mean)} − {num(centre)})²" for child in children)
 
 
-def _ask_for_each_q(ask: Ask, children: list[Node]) -> None:
-    centre = pooled_mean(children)
+def _ask_for_each_q(ask: Ask, children: list[Node]) -> dict[str, Answer]:
+    centre, answers = pooled_mean(children), {}
     for letter, child in zip("AB", children, strict=True):
         q = ask.number(f"{ask.id}_q_{letter.lower()}", child.q, Q_STEP, f"Q of node {letter}")
         q.mistake("parent_mean_centre", squared_error(child.rows, centre), PARENT_CENTRE)
         q.mistakes(sum_of_squares_mistakes(child.rows))
+        answers[letter] = q
+    return answers
 
 
-def _ask_for_removed(ask: Ask, children: list[Node]) -> None:
+def _ask_for_qs_and_total(ask: Ask, children: list[Node]) -> Answer:
+    qs = _ask_for_each_q(ask, children)
+    total = ask_for_total(ask, children)
+    total.follows("A + B", **qs)
+    return total
+
+
+def _ask_for_removed(ask: Ask, children: list[Node]) -> Answer:
     means, centre = [child.mean for child in children], pooled_mean(children)
     left, removed, once_each = sum(child.q for child in children), between(children), squared_error(means, centre)
     unsquared = sum(child.n * abs(child.mean - centre) for child in children)
@@ -76,6 +86,7 @@ def _ask_for_removed(ask: Ask, children: list[Node]) -> None:
         parent_q - left / 2,
         "You took the children's average Q from the parent's. Take their total from it.",
     )
+    return answer
 
 
 @exercise("The same claims, cut elsewhere", minutes=5, data={"a": [2, 4], "b": [6, 8, 10, 12]})
@@ -83,11 +94,12 @@ def other_split(ask: Ask, a: list[int], b: list[int]) -> None:
     children = [node_of(a), node_of(b)]
     left, removed = sum(child.q for child in children), between(children)
     ask.question(
-        f"Another test would split the six claims of worked example 1 into {_both(a, b)}. Find the total impurity "
-        "that it leaves (`other_split_total`) and the impurity that it removes (`other_split_removed`)."
+        f"A node holds six claims, and its impurity (within-node sum of squares) is {num(left + removed)}. A test "
+        f"splits it into {_both(a, b)}. Find the total impurity that the split leaves (`other_split_total`) and the "
+        "impurity that it removes (`other_split_removed`)."
     )
-    ask_for_total(ask, children)
-    _ask_for_removed(ask, children)
+    total = ask_for_total(ask, children)
+    _ask_for_removed(ask, children).follows("parent - total", parent=left + removed, total=total)
     ask.hints(
         "The children have changed, so their means have too. The parent has not.",
         "Find each child's Q about its own mean, and add the two.",
@@ -97,7 +109,7 @@ def other_split(ask: Ask, a: list[int], b: list[int]) -> None:
         _each_q_working(a, b),
         _total_working(children),
         f"The split removes {num(left + removed)} − {num(left)} = {final(removed)}. The between-node sum agrees: "
-        f"{_between_terms(children)} = {num(removed)}. This split removes less than the one in the middle.",
+        f"{_between_terms(children)} = {num(removed)}. This split removes less than one into two halves would.",
     )
 
 
@@ -105,11 +117,10 @@ def other_split(ask: Ask, a: list[int], b: list[int]) -> None:
 def check2(ask: Ask, a: list[int], b: list[int]) -> None:
     children = [node_of(a), node_of(b)]
     ask.question(
-        f"A split makes the nodes {_both(a, b)}. Find the impurity of each (`check2_q_a`, `check2_q_b`) and the "
-        "total (`check2_total`)."
+        f"A split makes the nodes {_both(a, b)}. Find the impurity $Q$ of each (`check2_q_a`, `check2_q_b`) and "
+        f"the total (`check2_total`). {WHAT_Q_IS}"
     )
-    _ask_for_each_q(ask, children)
-    ask_for_total(ask, children)
+    _ask_for_qs_and_total(ask, children)
     ask.hints(*CHILD_HINTS, TOTAL_HINT)
     ask.solution(_each_q_working(a, b), _total_working(children))
 
@@ -119,12 +130,12 @@ def check4(ask: Ask, a: list[int], b: list[int]) -> None:
     node_a, node_b = node_of(a), node_of(b)
     more, less = ("A", "B") if node_a.q > node_b.q else ("B", "A")
     ask.question(
-        f"A split makes the nodes {_both(a, b)}. Both have mean 4. Find the impurity of each (`check4_q_a`, "
-        "`check4_q_b`), and say which node's responses vary more (`check4_varies_more`). The first written question, "
-        "near the end of the lesson, asks you to explain."
+        f"A split makes the nodes {_both(a, b)}. Both have mean 4. Find the impurity $Q$ of each (`check4_q_a`, "
+        f"`check4_q_b`), and say which node's responses vary more (`check4_varies_more`). {WHAT_Q_IS}"
     )
     _ask_for_each_q(ask, [node_a, node_b])
-    form = Choice(["A", "B", "same"], {"node A": "A", "node B": "B", "neither": "same", "equal": "same"})
+    also = {wording: name for name in "AB" for wording in (f"node {name}", f"{name} varies more")}
+    form = Choice(["A", "B", "same"], also | dict.fromkeys(["neither", "equal", "both"], "same"))
     step = "The nodes are of one size, so their Qs can be compared directly. What does a larger Q mean?"
     which = ask.answer("check4_varies_more", form, more, step)
     which.mistake(
@@ -150,12 +161,10 @@ def check5(ask: Ask, a: list[int], b: list[int]) -> None:
     children = [node_of(a), node_of(b)]
     total = sum(child.q for child in children)
     ask.question(
-        f"A split makes the nodes {_both(a, b)}. Find the impurity of each (`check5_q_a`, `check5_q_b`), the total "
-        "(`check5_total`), and the unweighted average of the two impurities (`check5_average`)."
+        f"A split makes the nodes {_both(a, b)}. Find the impurity $Q$ of each (`check5_q_a`, `check5_q_b`), the "
+        f"total (`check5_total`), and the unweighted average of the two impurities (`check5_average`). {WHAT_Q_IS}"
     )
-    _ask_for_each_q(ask, children)
-    ask_for_total(ask, children)
-    ask_for_average(ask, children)
+    ask_for_average(ask, children, _ask_for_qs_and_total(ask, children))
     ask.hints(
         *CHILD_HINTS,
         "The total adds the two Qs. The unweighted average shares that total between the nodes, not the rows.",
@@ -185,11 +194,10 @@ def own_split(ask: Ask, a: list[int], b: list[int]) -> None:
     children = [node_of(a), node_of(b)]
     ask.question(
         f"A node of {len(a + b)} rows, whose mean is {num(mean(a + b))}, is split into {_both(a, b)}. Find the "
-        "impurity $Q$ of each child (`own_split_q_a`, `own_split_q_b`) and the total impurity after the split "
-        "(`own_split_total`)."
+        "impurity $Q$ of each child (`own_split_q_a`, `own_split_q_b`) and the total impurity, or RSS, after the "
+        f"split (`own_split_total`). {WHAT_Q_IS}"
     )
-    _ask_for_each_q(ask, children)
-    ask_for_total(ask, children)
+    _ask_for_qs_and_total(ask, children)
     ask.hints(*CHILD_HINTS, TOTAL_HINT)
     ask.solution(_each_q_working(a, b), _total_working(children))
 
@@ -206,7 +214,7 @@ def own_parent(ask: Ask, sizes: list[int], means: list[int], qs: list[int]) -> N
     rows, centre, halfway = sum(sizes), pooled_mean(children), mean(means)
     left, removed = sum(qs), between(children)
     ask.question(
-        "A node was split in two, and only these summaries were kept."
+        f"A node was split in two, and only these summaries were kept. {WHAT_Q_IS}"
         + table({"Child": "AB", "Rows": sizes, "Mean": means, "Q": qs})
         + "Find the parent's mean (`own_parent_mean`), the impurity that the split removed (`own_parent_removed`), "
         "and the parent's impurity $Q$ (`own_parent_q`)."
@@ -223,12 +231,14 @@ def own_parent(ask: Ask, sizes: list[int], means: list[int], qs: list[int]) -> N
         "sizes_swapped", sum(means) - centre, "You paired each mean with the other child's size. Use its own."
     )
 
-    _ask_for_removed(ask, children)
+    their_removed = _ask_for_removed(ask, children)
+    their_removed.follows("np.sum(sizes * (means - centre) ** 2)", sizes=sizes, means=means, centre=pooled)
 
     once_each = left + squared_error(means, centre)
     from_halfway = left + sum(child.n * (child.mean - halfway) ** 2 for child in children)
     step = "The parent's Q is the impurity within the children plus the impurity between them."
     q = ask.number("own_parent_q", left + removed, step, "the parent's Q")
+    q.follows("left + removed", left=left, removed=their_removed)
     q.mistake(
         "adds_child_impurities",
         left,

@@ -9,6 +9,7 @@ from course_lib.exercises.recurring.sums_of_squares import shortcut_mistakes
 from course_lib.reference.impurity import sum_of_squares_from_totals
 
 SHORTCUT_STEP = "Square the sum, divide that by n, and take the result from the sum of the raw squares."
+WHAT_Q_IS = "Here $Q$ is a node's impurity: its within-node sum of squares."
 
 Totals = tuple[int, int, int]  # n, the sum, the sum of raw squares
 
@@ -40,8 +41,8 @@ def _draw_totals(random: Random) -> Data:
 def from_three_totals(ask: Ask, n: int, total: int, total_of_squares: int) -> None:
     totals, centre = (n, total, total_of_squares), total / n
     ask.question(
-        f"All that you know of a node is that {described(*totals)}. "
-        f"Find its mean (`{ask.id}_mean`) and its impurity $Q$ (`{ask.id}_q`)."
+        f"All that you know of a node's responses $y$ is that {described(*totals)}. "
+        f"Find its mean (`{ask.id}_mean`) and its impurity $Q$, the within-node sum of squares (`{ask.id}_q`)."
     )
     mean = ask.number(f"{ask.id}_mean", centre, "The mean needs only two of the three summaries.", "the mean")
     mean.mistake("total_not_mean", total, "You gave the total of the responses. Divide it by the number of rows.")
@@ -55,6 +56,7 @@ def from_three_totals(ask: Ask, n: int, total: int, total_of_squares: int) -> No
         "You divided one sum by the other. Divide the sum of the responses by n.",
     )
     q = ask.number(f"{ask.id}_q", sum_of_squares_from_totals(*totals), SHORTCUT_STEP, "the impurity Q")
+    q.follows("squares - n * centre**2", squares=total_of_squares, n=n, centre=mean)
     q.mistakes(shortcut_mistakes(*totals))
     ask.hints(
         "You cannot find the deviations without the rows, so use the shortcut.",
@@ -76,23 +78,32 @@ def q_from_totals(n: int, total: int, total_of_squares: int) -> float | None:
 def write_q_from_totals(ask: Ask) -> None:
     ask.question(
         r"Write `q_from_totals(n, total, total_of_squares)`. The arguments are a node's $n$, $\sum y$ and $\sum y^2$. "
-        "All three are whole numbers of modest size, `n` is at least 2, and the responses behind them may be any "
-        "real numbers. Return $Q$, or `None` if no data could have these summaries."
+        "All three are whole numbers below a billion in size, `n` is at least 2, and the responses behind them may "
+        "be any real numbers. Return the within-node sum of squares $Q$, or `None` if no data could have these "
+        "summaries."
     )
     step = "Work out the shortcut first, and then ask whether Q can take that value."
     function = ask.function("q_from_totals", q_from_totals, step, returns=Value("a number, or `None`"))
-    function.example("worked example 3", n=5, total=35, total_of_squares=265)
+    function.example("possible summaries", n=5, total=35, total_of_squares=265)
     function.example("impossible summaries", n=5, total=35, total_of_squares=240)
     function.example("responses that are all equal", n=5, total=35, total_of_squares=245)
     function.example("a mean that is not a whole number", n=2, total=3, total_of_squares=5)
-    for _ in range(3):
-        size, centre, gap = ask.random.randint(6, 15), ask.random.randint(10, 30), ask.random.randint(1, 9)
-        equal = [centre] * size
-        function.hidden("a whole-number mean", **summaries_of([centre - gap, centre + gap, *equal]))
-        function.hidden("a mean that is not a whole number", **summaries_of([centre - gap, centre + gap + 1, *equal]))
-        function.hidden("responses that are all equal", **summaries_of(equal))
-        function.hidden("a negative sum", **summaries_of(ask.random.sample(range(-40, 3), size)))
-        function.hidden("impossible summaries", n=size, total=size * centre, total_of_squares=size * centre**2 - gap)
+    random = ask.random
+    size, centre, gap = random.randint(6, 15), random.randint(10, 30), random.randint(2, 9)
+    equal = [centre] * size
+    function.hidden("a whole-number mean", **summaries_of([centre - gap, centre + gap, *equal]))
+    function.hidden("a whole-number mean", **summaries_of([-gap, gap]))
+    function.hidden("a mean that is not a whole number", **summaries_of([centre - gap, centre + gap + 1, *equal]))
+    function.hidden("a negative sum", **summaries_of(random.sample(range(-40, 3), 2 * size)))
+    function.hidden("large responses", **summaries_of([1, 9000, *random.sample(range(1000, 5000), size)]))
+    for value in (centre, -gap, 0):
+        function.hidden("responses that are all equal", **summaries_of([value] * size))
+    for total in (size * centre, -size * centre):
+        function.hidden("impossible summaries", n=size, total=total, total_of_squares=size * centre**2 - gap)
+    root = random.randint(32, 40)
+    n = root**2 + 1  # so that these two have a Q of 1 / n and -1 / n
+    function.hidden("a Q very near zero", n=n, total=n + root, total_of_squares=n + 2 * root + 1)
+    function.hidden("a Q very near zero", n=n, total=n + 1, total_of_squares=n + 2)
 
     @function.mistake(
         "never_refuses", "Your function returns a negative Q, which no data can have. Return `None` then."

@@ -4,22 +4,26 @@ from random import Random
 
 import numpy as np
 
-from course_lib.exercises.authoring import Ask, Data, exercise, final, num, table
-from course_lib.exercises.node_impurity.one_node import added, hidden_responses
+from course_lib.exercises.authoring import Answer, Ask, Data, exercise, final, num, table
+from course_lib.exercises.node_impurity.one_node import added
+from course_lib.exercises.node_impurity.summaries import WHAT_Q_IS
+from course_lib.exercises.recurring.inputs import rescaled, shuffled, uniform
 from course_lib.exercises.recurring.total_impurity import Node, total_mistakes, wrong_q_mistakes
 from course_lib.reference.impurity import mean, sum_of_squares
 
 
-def ask_for_total(ask: Ask, nodes: list[Node]) -> None:
+def ask_for_total(ask: Ask, nodes: list[Node]) -> Answer:
     step = "Each row should put exactly one squared deviation, from its own node's mean, into the total."
     total = ask.number(f"{ask.id}_total", sum(node.q for node in nodes), step, "the total impurity")
     total.mistakes(total_mistakes(nodes))
+    return total
 
 
-def ask_for_average(ask: Ask, nodes: list[Node]) -> None:
+def ask_for_average(ask: Ask, nodes: list[Node], their_total: Answer) -> None:
     total, of_means = sum(node.q for node in nodes), mean([node.mean for node in nodes])
     step = "An unweighted average counts each node once, whatever its size."
     average = ask.number(f"{ask.id}_average", total / len(nodes), step, "the unweighted average of the nodes' Qs")
+    average.follows("total / count", total=their_total, count=len(nodes))
     average.mistake("total_not_average", total, "You gave the total of the Qs. Divide it by the number of nodes.")
     average.mistakes(total_mistakes(nodes), only=["size_weighted_average", "total_over_N"])
     average.mistake("averages_the_means", of_means, "You averaged the nodes' means. Average their Qs.")
@@ -47,16 +51,17 @@ def three_aggregates(ask: Ask, sizes: list[int], means: list[int], qs: list[int]
     leaves = [Node(*summary) for summary in zip(sizes, means, qs, strict=True)]
     total, rows, mean_of_errors = sum(qs), sum(sizes), mean([leaf.q / leaf.n for leaf in leaves])
     ask.question(
-        "A regression tree has three leaves, and each predicts its own mean."
+        f"A regression tree has three leaves, and each predicts its own mean. {WHAT_Q_IS}"
         + table({"Leaf": "ABC", "Rows": sizes, "Mean": means, "Q": qs})
-        + f"Find the total impurity (`{ask.id}_total`), the unweighted average of the three Qs (`{ask.id}_average`), "
-        f"and the tree's squared error per row (`{ask.id}_per_row`)."
+        + f"Find the total impurity, or RSS (`{ask.id}_total`), the unweighted average of the three Qs "
+        f"(`{ask.id}_average`), and the tree's squared error per row (`{ask.id}_per_row`)."
     )
-    ask_for_total(ask, leaves)
-    ask_for_average(ask, leaves)
+    their_total = ask_for_total(ask, leaves)
+    ask_for_average(ask, leaves, their_total)
 
     step, usual = "Share the total among all the rows of all the nodes.", total_mistakes(leaves)
     per_row = ask.number(f"{ask.id}_per_row", total / rows, step, "the squared error per row")
+    per_row.follows("total / rows", total=their_total, rows=rows)
     per_row.mistakes(usual, only=["unweighted_average"])
     per_row.mistake(
         "averages_node_errors",
@@ -90,7 +95,7 @@ def printed_tree(ask: Ask, samples: list[int], squared_error: list[float]) -> No
     ask.question(
         "scikit-learn shows these figures for the three leaves of a regression tree."
         + table({"Leaf": "ABC", "`samples`": samples, "`squared_error`": squared_error})
-        + "Find the tree's total squared error on its training rows (`printed_tree_total`)."
+        + "Find the tree's total squared error, or RSS, on its training rows (`printed_tree_total`)."
     )
     step = "Turn each leaf's `squared_error` into a Q before you add."
     answer = ask.number("printed_tree_total", total, step, "the total squared error")
@@ -121,29 +126,35 @@ def total_impurity(y: np.ndarray, leaf: np.ndarray) -> float:
 def write_total_impurity(ask: Ask) -> None:
     ask.question(
         "Write `total_impurity(y, leaf)`. Both arguments are NumPy arrays with one item for each row: `y[i]` is the "
-        "response of row `i`, and `leaf[i]` is the number of the leaf that it lands in. Return the sum of the leaves' "
-        "Qs.",
+        "response of row `i`, and `leaf[i]` is the number of the leaf that it lands in. Return the tree's RSS: the "
+        "sum of the leaves' Qs, where $Q$ is the within-node sum of squares.",
         "There may be one leaf or many, and a leaf may hold a single row. The rows come in any order, and "
         "the leaf numbers may have gaps, such as 2, 5 and 9.",
     )
     step = "Take each distinct leaf number once, pick out its responses, and centre them on their own mean."
     function = ask.function("total_impurity", total_impurity, step)
-    function.example("worked example 2", y=np.array([1.0, 3, 4, 4, 7, 9]), leaf=np.array([0, 0, 1, 1, 1, 1]))
+    function.example("two leaves", y=np.array([1.0, 3, 4, 4, 7, 9]), leaf=np.array([0, 0, 1, 1, 1, 1]))
     function.example("a tree with one leaf", y=np.array([2.0, 3, 4, 11]), leaf=np.array([0, 0, 0, 0]))
     function.example("mixed rows and a leaf of one row", y=np.array([1.0, 20, 7]), leaf=np.array([0, 1, 0]))
     function.example("leaf numbers with gaps", y=np.array([1.0, 7, 10, 20]), leaf=np.array([2, 2, 5, 5]))
 
-    def hidden(kind: str, leaf: list[int]) -> None:
-        function.hidden(kind, y=hidden_responses(ask.random, len(leaf)), leaf=np.array(leaf))
+    random, size = ask.random, ask.random.randint(3, 6)
 
-    for _ in range(3):
-        size = ask.random.randint(3, 6)
-        gapped = ask.random.sample(range(3, 40), 3) * size
-        hidden("two leaves of unequal size", [0] * size + [1] * (size + ask.random.randint(1, 5)))
-        hidden("a tree with one leaf", [0] * (size + 2))
-        hidden("leaves that hold one row", [0, *[1] * size, 2])
-        hidden("many leaves, with their rows mixed up", ask.random.sample([*range(6)] * size, 5 * size + 1))
-        hidden("leaf numbers with gaps", sorted(gapped))
+    def hidden(kind: str, leaf: list[int] | np.ndarray) -> None:
+        function.hidden(kind, y=uniform(random, len(leaf)), leaf=np.array(leaf))
+
+    hidden("two leaves of unequal size", [0] * size + [1] * (size + random.randint(1, 5)))
+    hidden("a tree with one leaf", [0] * (size + 2))
+    hidden("leaves that hold one row", [0, *[1] * size, 2])
+    hidden("leaves that hold one row", [0])
+    hidden("many leaves, with their rows mixed up", [*range(12), *shuffled(random, np.arange(30) % 12)])
+    hidden("leaf numbers with gaps", sorted(random.sample(range(20, 90, 2), 3) * size))
+    by_turns = np.arange(7) % 2
+    for y in rescaled(uniform(random, 7)).values():
+        function.hidden("negative, tiny or huge responses", y=y, leaf=by_turns)
+    function.hidden("repeated responses", y=np.repeat(uniform(random, 2), [5, 2]), leaf=by_turns)
+    function.hidden("repeated responses", y=np.array([0, 3, 0, 3, 0, 3, 1]) + size, leaf=by_turns)
+    function.hidden("a perfect fit", y=uniform(random, 2)[by_turns], leaf=by_turns)
 
     @function.mistake(
         "parent_mean_centre", "Your function centres every leaf on the mean of all the rows. Use the leaf's own mean."

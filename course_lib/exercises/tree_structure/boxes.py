@@ -59,9 +59,9 @@ The true border between two classes is the diagonal `x2 = x1`: class A lies abov
 tree of depth 5 to plenty of rows, with tests on `x1` and on `x2`. What shape is the border that the tree draws
 (`q10_shape`)? Is there some greater depth at which it becomes exactly the diagonal (`q10_ever_exact`)?
 """)
-    shapes = Choice(
-        ["diagonal line", "staircase", "smooth curve", "single axis-parallel line"], {"curve": "smooth curve"}
-    )
+    also = dict.fromkeys(["stairs", "steps", "stepped", "staircase shape"], "staircase")
+    also |= {"curve": "smooth curve", "diagonal": "diagonal line"}
+    shapes = Choice(["diagonal line", "staircase", "smooth curve", "single axis-parallel line"], also)
     shape = ask.answer("q10_shape", shapes, "staircase", "Which directions can the side of a box take?")
     needs_both = "You chose a slanted cut, which needs both features in one test. Use one feature in each test."
     shape.mistake("oblique_split", "diagonal line", needs_both)

@@ -6,6 +6,7 @@ from random import Random
 from course_lib.answers import Value
 from course_lib.exercises.authoring import Ask, Data, Mistakes, exercise, final, listed
 from course_lib.exercises.tree_structure.trees import (
+    INSIDE_A_TREE,
     LEANS_FALSE,
     PLANE_CUTS,
     SPECIES,
@@ -55,8 +56,8 @@ def leaf_count_mistakes(tree: Tree) -> Mistakes:
 def q08(ask: Ask, edges: list[int]) -> None:
     longest, average = max(edges), sum(edges) / len(edges)
     ask.question("""
-In the tree just drawn, the paths from the root to the leaves P, Q and R have 2, 4 and 3 edges. What is the depth
-of the tree (`q08_depth`)?
+A tree has six leaves. The paths from the root to three of them, P, Q and R, have 2, 4 and 3 edges. Each of the other
+three paths has the same length as one of these. What is the depth of the tree (`q08_depth`)?
 """)
     answer = ask.count("q08_depth", longest, "What is the largest number of questions that a row could be asked?")
     answer.mistake("counts_nodes", longest + 1, "You counted the nodes on a path. Count its edges.")
@@ -68,11 +69,9 @@ of the tree (`q08_depth`)?
     )
     answer.mistake("shortest_path", min(edges), "You measured the shortest path. Measure the longest.")
     answer.mistake("adds_paths", sum(edges), "You added the paths together. A row takes only one path, so choose one.")
-    ask.hints(
-        "One path decides the depth.", "Look at the other three leaves too. Is any of them further from the root?"
-    )
+    ask.hints("One path decides the depth.", "Can any of the other three leaves be further from the root?")
     ask.solution("""
-From left to right the six leaves lie 2, 2, 2, 3, 4 and 4 edges below the root. Depth is the largest of these, **4**:
+Such a tree has its six leaves 2, 2, 2, 3, 4 and 4 edges below the root. Depth is the largest of these, **4**:
 no row is asked more than four questions, and a row that ends at Q is asked exactly four.
 
 P, Q and R could not have been the only leaves. Every test has two children, so a path of 4 edges passes 4 tests,
@@ -84,8 +83,9 @@ and a tree with 4 tests already has 5 leaves.
 def review_size(ask: Ask, leaves: int) -> None:
     tests, least_depth = leaves - 1, math.ceil(math.log2(leaves))
     ask.question("""
-You are told only that a tree has 11 leaves. How many tests does it contain (`size_tests`)? What is the greatest depth
-that it could have (`size_deepest`), and the least (`size_shallowest`)?
+You are told only that a tree has 11 leaves, and that each test has two branches. How many tests does it contain
+(`size_tests`)? What is the greatest depth, in edges, that it could have (`size_deepest`), and the least
+(`size_shallowest`)?
 """)
     step = "Start from a lone leaf. What does each new test do to the number of leaves?"
     count = ask.count("size_tests", tests, step)
@@ -100,6 +100,7 @@ that it could have (`size_deepest`), and the least (`size_shallowest`)?
     )
 
     deepest = ask.count("size_deepest", tests, "Put as many of the tests as you can on a single path.")
+    deepest.follows("tests", tests=count)
     deepest.mistake("counts_nodes", tests + 1, "You counted the nodes on the path. Count its edges.")
     deepest.mistake(
         "balanced_tree",
@@ -128,8 +129,12 @@ is too few, and the next level holds 16. So the least depth is **4**.
 
 
 def _draw_shape(random: Random) -> Data:
+    wanted = random.randint(3, 6)  # left to chance, half of the trees would have depth 4
     labels = random.sample("ABC", 3) * 3  # neighbours differ, so no test is pointless
-    return {"tree": random_tree(random, PLANE_CUTS, labels[: random.randint(6, 9)])}
+    while True:
+        tree = random_tree(random, PLANE_CUTS, labels[: random.randint(6, 9)])
+        if depth(tree) == wanted:
+            return {"tree": tree}
 
 
 @exercise("Depth and leaves", minutes=4, draw=_draw_shape)
@@ -144,7 +149,7 @@ def own_shape(ask: Ask, tree: Tree) -> None:
     ask.count("own_shape_depth", deepest, "For each leaf, count the tests above it.").mistakes(depth_mistakes(tree))
     boxes = ask.count("own_shape_boxes", leaves, "Which nodes own a box that is not cut again?")
     boxes.mistakes(leaf_count_mistakes(tree))
-    boxes.mistake("box_per_class", len(classes), "That counts the classes. Two boxes may predict the same class.")
+    boxes.mistake("box_per_class", len(classes), "You counted the classes. Two boxes may share one, so count boxes.")
     ask.hints("Each level of indentation is one edge further from the root.", "Every leaf owns one box.")
     ask.solution(
         f"In the order written, the leaves lie {listed(depths)} edges below the root. The depth is the largest of "
@@ -174,6 +179,7 @@ def write_depth(ask: Ask) -> None:
 Write `tree_depth(tree)`. `tree` is a `Split` or a lone `Leaf`. Return its depth: the most edges between the root and
 any leaf. A lone leaf has depth 0.
 """)
+    ask.question(INSIDE_A_TREE)
     step = "Get a lone leaf right first, then a tree with one test."
     function = ask.function("tree_depth", depth, step, Value("a whole number"))
     function.example("a lone leaf", tree=Leaf("P"))
@@ -181,15 +187,19 @@ any leaf. A lone leaf has depth 0.
     function.example("a tree that is deeper on its False side", tree=LEANS_FALSE)
     function.example("a tree with tests on both sides", tree=Split("w <= 4", true=mirrored(LEANS_FALSE), false=STUMP))
     random = ask.random
-    for levels in (2, 3, 4):
-        length, zigzag = levels + random.randint(1, 4), [True, False, False, True] * 2 + [False] * levels
-        function.hidden("a lone leaf", tree=Leaf(random.choice(SPECIES)))
+    function.hidden("a lone leaf", tree=Leaf(random.choice(SPECIES)))
+    function.hidden("a lone leaf", tree=Leaf(-random.randint(1, 9) / 4))
+    for levels in (1, random.randint(3, 5)):
         function.hidden("a tree with all its leaves on one level", tree=_full_tree(random, levels))
-        function.hidden("a tree that leans to one side", tree=_chain(random, [True] * length))
-        function.hidden("a tree that leans to one side", tree=_chain(random, [False] * length))
+    for side in (True, False):
+        function.hidden("a tree that leans to one side", tree=_chain(random, [side] * random.randint(3, 7)))
+        zigzag = [side, not side, not side, side] * 3 + [side] * random.randint(0, 4)
         function.hidden("a longest path that zigzags", tree=_chain(random, zigzag))
-        uneven = random_tree(random, SPECIES_CUTS, random.choices(SPECIES, k=5 * levels))
-        function.hidden("a large, uneven tree", tree=uneven)
+        bushy, deep = _full_tree(random, 3), _chain(random, [side] * 4)
+        uneven = Split("x0 <= -2", *((bushy, deep) if side else (deep, bushy)))
+        function.hidden("a deeper side that has fewer leaves", tree=uneven)
+    amounts = [value / 4 for value in random.sample(range(-99, 99), 20)]
+    function.hidden("a large regression tree", tree=random_tree(random, SPECIES_CUTS, amounts))
 
     @function.mistake("counts_levels", "Your function counts the nodes on the path. Count edges: a leaf adds none.")
     def counts_levels(tree: Tree) -> int:

@@ -1,13 +1,16 @@
 """Sending a row down a tree to its leaf."""
 
+from collections.abc import Iterable
 from random import Random
 from typing import Any
 
 from course_lib.answers import Count, ListOf, Value
 from course_lib.exercises.authoring import Ask, Data, exercise, final, num, table
+from course_lib.exercises.recurring.inputs import NEAR, rescaled, uniform
 from course_lib.exercises.recurring.reading_trees import routing_mistakes
 from course_lib.exercises.tree_structure.trees import (
     DRIVER_CUTS,
+    INSIDE_A_TREE,
     LEANS_FALSE,
     SPECIES,
     SPECIES_CUTS,
@@ -80,6 +83,18 @@ def _tree_and_row(random: Random, predictions: list[Any], on_threshold: bool = F
     return {"tree": tree, "row": row}
 
 
+def _zigzag(random: Random, pairs: Iterable[Iterable[float]]) -> Data:
+    """A test on a new feature for each pair of values. The row takes False and True by turns, and no leaf repeats."""
+    names = random.sample(SPECIES, len(SPECIES))
+    tree: Tree = Leaf(names.pop())
+    row: Row = {}
+    for number, pair in enumerate(pairs):
+        feature, (low, high), other = f"x{number}", sorted(map(float, pair)), Leaf(names.pop())
+        row[feature] = low if number % 2 else high
+        tree = Split((feature, high), tree, other) if number % 2 else Split((feature, low), other, tree)
+    return {"tree": tree, "row": row}
+
+
 @exercise("Following a row", minutes=8)
 def write_follow(ask: Ask) -> None:
     ask.question("""
@@ -87,6 +102,7 @@ Write `follow(tree, row)`. `tree` is a `Split` or a lone `Leaf`. `row` is a dict
 such as `{"Age": 30, "Miles": 12}`. Return the prediction of the leaf that the row reaches, which may be a label or a
 number. A row exactly on a threshold goes True.
 """)
+    ask.question(INSIDE_A_TREE)
     step = "Trace the failing example by hand, saying at each line which node you are at."
     function = ask.function("follow", predict_row, step, Value("the leaf's prediction: a label or a number"))
     function.example("a tree with one test", tree=STUMP, row={"x": 9})
@@ -94,14 +110,19 @@ number. A row exactly on a threshold goes True.
     function.example("a tree with two tests", tree=LEANS_FALSE, row={"x": 8, "z": 3})
     function.example("a lone leaf", tree=Leaf(2.5), row={"x": 1})
     random = ask.random
-    for _ in range(4):
-        function.hidden("a lone leaf", **_tree_and_row(random, random.sample(SPECIES, 1)))
-        function.hidden("a tree with one test", **_tree_and_row(random, random.sample(SPECIES, 2)))
-        function.hidden("a deep tree", **_tree_and_row(random, random.sample(SPECIES, 8)))
-        amounts = [value / 4 for value in random.sample(range(1, 400), 5)]
+    function.hidden("a lone leaf", **_tree_and_row(random, random.sample(SPECIES, 1)))
+    function.hidden("a tree with one test", **_tree_and_row(random, random.sample(SPECIES, 2)))
+    function.hidden("a deep tree", **_tree_and_row(random, random.sample(SPECIES, 8)))
+    function.hidden("a deep tree", **_zigzag(random, uniform(random, 14).reshape(7, 2)))
+    for sign in (1, -1):
+        amounts = [sign * value / 4 for value in random.sample(range(1, 400, 2), 5)]
         function.hidden("a regression tree", **_tree_and_row(random, amounts))
-        borderline = _tree_and_row(random, random.sample(SPECIES, 4), on_threshold=True)
+    for leaves in (2, 5):
+        borderline = _tree_and_row(random, random.sample(SPECIES, leaves), on_threshold=True)
         function.hidden("a row exactly on a threshold", **borderline)
+    function.hidden("a row very near a threshold", **_zigzag(random, [(t, t + NEAR) for t in uniform(random, 2)]))
+    for values in rescaled(uniform(random, 6)).values():
+        function.hidden("negative, tiny or huge values", **_zigzag(random, values.reshape(3, 2)))
 
     function.mistake("strictly_less", "Your function sends a row on the threshold False. Compare with `<=`.")(
         strictly_less

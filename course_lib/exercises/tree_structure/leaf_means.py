@@ -2,16 +2,16 @@
 
 from random import Random
 
-from course_lib.answers import Label
 from course_lib.exercises.authoring import Ask, Data, Mistakes, exercise, final, listed, num
 from course_lib.exercises.recurring.error_counts import error_count_mistakes
 from course_lib.exercises.recurring.means import mean_mistakes
 from course_lib.exercises.recurring.sums_of_squares import sum_of_squares_mistakes
-from course_lib.exercises.tree_structure.leaf_votes import ERROR_STEP, VOTE_STEP, vote_mistakes
-from course_lib.reference.impurity import errors, majority, mean, sum_of_squares
+from course_lib.exercises.tree_structure.leaf_votes import VOTE_STEP, ask_for_errors, named_classes, vote_mistakes
+from course_lib.reference.impurity import majority, mean, sum_of_squares
 
 MEAN_STEP = "The deviations from your prediction should add to zero."
 SQUARED_ERROR_STEP = "Subtract the prediction from each response, square each result, then add."
+AROUND_CENTRE = "np.sum((y - centre) ** 2)"
 
 
 def _squared_error_mistakes(y: list[int]) -> Mistakes:
@@ -29,7 +29,7 @@ A leaf of a regression tree holds the responses 4, 8, 8 and 20. Which prediction
     prediction.mistakes(mean_mistakes(y), without=["floor_division"])
     ask.hints(
         "Write the squared error of a prediction c as a sum of four terms. The two 8s each have their own.",
-        "Set the slope to zero: the four deviations from c must add to nothing.",
+        "Set the slope to zero: the four deviations from c must add to zero.",
     )
     ask.solution(r"""
 Predicting $c$ costs $S(c) = (4-c)^2 + (8-c)^2 + (8-c)^2 + (20-c)^2$. Its derivative is
@@ -48,15 +48,17 @@ def q14(ask: Ask, counts: dict[str, int], y: list[int]) -> None:
 number of its rows that it gets wrong (`q14_errors`).
 
 **(b)** A regression leaf holds the responses 2, 2, 5, 6, 9 and 12. Give its prediction (`q14_prediction`) and its
-squared error (`q14_squared_error`).
+squared error, summed over the rows (`q14_squared_error`).
 """)
-    label = ask.answer("q14_label", Label(), majority(counts), VOTE_STEP)
-    label.mistakes(vote_mistakes(counts), without=["alphabetical_first"])
-    wrong = ask.count("q14_errors", errors(counts), ERROR_STEP)
-    wrong.mistakes(error_count_mistakes(counts), without=["counts_correct", "number_of_classes"])
+    label = ask.answer("q14_label", named_classes(counts), majority(counts), VOTE_STEP)
+    label.mistakes(vote_mistakes(counts))
+    ask_for_errors(ask, "q14_errors", counts, label).mistakes(error_count_mistakes(counts))
 
-    ask.number("q14_prediction", mean(y), MEAN_STEP).mistakes(mean_mistakes(y))
-    ask.number("q14_squared_error", sum_of_squares(y), SQUARED_ERROR_STEP).mistakes(_squared_error_mistakes(y))
+    prediction = ask.number("q14_prediction", mean(y), MEAN_STEP)
+    prediction.mistakes(mean_mistakes(y))
+    error = ask.number("q14_squared_error", sum_of_squares(y), SQUARED_ERROR_STEP)
+    error.follows(AROUND_CENTRE, y=y, centre=prediction)
+    error.mistakes(_squared_error_mistakes(y))
     ask.hints(
         "Each leaf picks the one prediction that costs it least: in errors for (a), in squared error for (b).",
         "For (b), list the six deviations from your prediction. They should add to zero before you square them.",
@@ -87,8 +89,10 @@ def own_mean(ask: Ask, y: list[int]) -> None:
         "Give the prediction that makes its squared error smallest (`own_mean_prediction`), and that squared error, "
         "summed over the rows (`own_mean_squared_error`)."
     )
-    ask.number("own_mean_prediction", centre, MEAN_STEP).mistakes(mean_mistakes(y))
+    prediction = ask.number("own_mean_prediction", centre, MEAN_STEP)
+    prediction.mistakes(mean_mistakes(y))
     error = ask.number("own_mean_squared_error", squared_error, SQUARED_ERROR_STEP)
+    error.follows(AROUND_CENTRE, y=y, centre=prediction)
     error.mistakes([(name, value, text) for name, value, text in _squared_error_mistakes(y) if "shortcut" not in name])
     ask.hints("A repeated response counts each time that it appears.", "Square each deviation, add, and do not divide.")
     ask.solution(

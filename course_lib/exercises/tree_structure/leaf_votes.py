@@ -4,15 +4,16 @@ from collections import Counter
 from random import Random
 
 from course_lib.answers import Label, Value
-from course_lib.exercises.authoring import Ask, Data, Mistakes, exercise, final, listed, table
+from course_lib.exercises.authoring import Answer, Ask, Data, Mistakes, exercise, final, listed, table
+from course_lib.exercises.recurring import inputs
 from course_lib.exercises.recurring.error_counts import error_count_mistakes
 from course_lib.exercises.tree_structure.trees import SPECIES
 from course_lib.reference.impurity import class_counts, errors, majority
 
 VOTE_STEP = "For each class, count the errors that predicting it would make."
 ERROR_STEP = "Count the rows whose label is not the leaf's prediction."
-CAUSES = ["Fire", "Flood", "Hail", "Leak", "Storm", "Theft"]
-TOWNS = ["Bath", "Derby", "Hull", "Leeds", "Perth", "York"]
+CAUSES = ["Damp", "Fire", "Flood", "Frost", "Hail", "Impact", "Leak", "Pests", "Smoke", "Storm", "Theft", "Wind"]
+TOWNS = ["Bath", "Cork", "Derby", "Ely", "Hull", "Leeds", "Luton", "Oxford", "Perth", "Rugby", "Truro", "York"]
 
 
 def vote_mistakes(counts: dict[str, int]) -> Mistakes:
@@ -36,6 +37,19 @@ def vote_mistakes(counts: dict[str, int]) -> Mistakes:
     ]
 
 
+def ask_for_errors(ask: Ask, name: str, counts: dict[str, int], label: Answer) -> Answer:
+    wrong = ask.count(name, errors(counts), ERROR_STEP)
+    by_word = {each.lower(): count for each, count in counts.items()}
+    wrong.follows("sum(counts.values()) - counts[label]", counts=by_word, label=label)
+    return wrong
+
+
+def named_classes(counts: dict[str, int]) -> Label:
+    """Also reads "class A" as A, and "dogs" as Dog."""
+    plurals = {f"{each}s": each for each in counts if len(each) > 1}
+    return Label({f"class {each}": each for each in counts} | plurals)
+
+
 def error_working(counts: dict[str, int]) -> str:
     size, most = sum(counts.values()), max(counts.values())
     return f"It is right on {most} of the {size} rows, so it gets ${size} - {most} =$ {final(errors(counts))} wrong."
@@ -47,11 +61,13 @@ def q04(ask: Ask, counts: dict[str, int]) -> None:
 Six training rows reach a leaf: 3 Dog, 2 Cat and 1 Bird. Which class does the leaf predict (`q04_label`), and how
 many of the six rows does it get wrong (`q04_errors`)?
 """)
-    label = ask.answer("q04_label", Label(), majority(counts), VOTE_STEP)
-    label.mistakes(vote_mistakes(counts), without=["max_of_labels"])
-    wrong = ask.count("q04_errors", errors(counts), ERROR_STEP)
-    wrong.mistakes(error_count_mistakes(counts), without=["counts_correct", "number_of_classes"])
-    ask.hints("The leaf must give all six rows the same answer.", "Try each class in turn, and count who is let down.")
+    label = ask.answer("q04_label", named_classes(counts), majority(counts), VOTE_STEP)
+    label.mistakes(vote_mistakes(counts))
+    ask_for_errors(ask, "q04_errors", counts, label).mistakes(error_count_mistakes(counts))
+    ask.hints(
+        "The leaf must give all six rows the same answer.",
+        "Try each class in turn, and count the rows that it gets wrong.",
+    )
     ask.solution(r"""
 The rule is $\hat{y} = \arg\max_k n_k$: predict the class with the largest count. That is **Dog**, with 3. The two
 cats and the bird are then wrong, which makes $6 - 3 =$ **3** errors.
@@ -64,10 +80,10 @@ Bird 5. Dog wins without having more than half of the rows.
 @exercise("Question 7: a tie", minutes=1, data={"counts": {"A": 2, "B": 2}})
 def q07(ask: Ask, counts: dict[str, int]) -> None:
     ask.question("""
-A leaf holds 2 rows of class A and 2 of class B. By this course's rule, what does it predict (`q07_label`), and how
-many of its rows does it get wrong (`q07_errors`)?
+A leaf holds 2 rows of class A and 2 of class B. A tie goes to the first of the tied classes in sorted order. What
+does the leaf predict (`q07_label`), and how many of its rows does it get wrong (`q07_errors`)?
 """)
-    label = ask.answer("q07_label", Label(), majority(counts), "Recall how this course settles a tie.")
+    label = ask.answer("q07_label", named_classes(counts), majority(counts), "Put the tied classes in sorted order.")
     label.mistake(
         "max_of_labels",
         max(counts),
@@ -87,17 +103,17 @@ many of its rows does it get wrong (`q07_errors`)?
         0,
         "You counted both tied classes as right. Count the rows of the class that is not predicted.",
     )
-    wrong.mistakes(error_count_mistakes(counts), only=["leaf_size", "error_rate", "classes_minus_1"])
+    wrong.mistakes(error_count_mistakes(counts), only=["leaf_size", "error_rate", "classes_minus_1", "counts_correct"])
     ask.hints("The counts cannot decide, so a fixed order does.", "Once the leaf has chosen, count errors as usual.")
     ask.solution("""
-The counts are level, so the leaf takes the first class in sorted order, **A**. Both B rows are then wrong: **2**
+The counts are equal, so the leaf takes the first class in sorted order, **A**. Both B rows are then wrong: **2**
 errors. Choosing B would have got both A rows wrong instead. The tie rule buys repeatability, since the same data
 always gives the same tree. It buys no accuracy.
 """)
 
 
 def _draw_counts(random: Random) -> Data:
-    return {"counts": dict(zip(random.sample(CAUSES, 4), random.sample(range(1, 13), 4), strict=True))}
+    return {"counts": dict(zip(random.sample(CAUSES, 7), random.sample(range(1, 16), 7), strict=True))}
 
 
 @exercise("A classification leaf", minutes=2, draw=_draw_counts)
@@ -111,8 +127,7 @@ def own_vote(ask: Ask, counts: dict[str, int]) -> None:
     label = ask.answer("own_vote_label", Label(), winner, VOTE_STEP)
     label.mistake("first_listed", next(iter(counts)), "You took the class that is listed first. Compare the counts.")
     label.mistakes(vote_mistakes(counts))
-    wrong = ask.count("own_vote_errors", errors(counts), ERROR_STEP)
-    wrong.mistakes(error_count_mistakes(counts))
+    ask_for_errors(ask, "own_vote_errors", counts, label).mistakes(error_count_mistakes(counts))
     ask.hints("The leaf gives one answer to all its rows.", "Every row outside the winning class is an error.")
     ask.solution(
         f"The largest count is {counts[winner]}, so the leaf predicts {final(winner)}. {error_working(counts)}"
@@ -120,9 +135,9 @@ def own_vote(ask: Ask, counts: dict[str, int]) -> None:
 
 
 def _draw_tie(random: Random) -> Data:
-    top = random.randint(3, 4)
-    sizes = [top, top, random.randint(1, top - 1), random.randint(1, 2)]
-    labels = [town for town, size in zip(random.sample(TOWNS, 4), sizes, strict=True) for _ in range(size)]
+    top = random.randint(3, 5)
+    sizes = [top, top, random.randint(1, top - 1), random.randint(1, 2), 1]
+    labels = [town for town, size in zip(random.sample(TOWNS, 5), sizes, strict=True) for _ in range(size)]
     random.shuffle(labels)
     return {"labels": labels}
 
@@ -146,7 +161,7 @@ def own_tie(ask: Ask, labels: list[str]) -> None:
     label.mistakes(vote_mistakes(counts), only=["alphabetical_first", "rarest_class", "count_not_label"])
 
     others = sum(town not in leaders for town in labels)
-    wrong = ask.count("own_tie_errors", errors(counts), ERROR_STEP)
+    wrong = ask_for_errors(ask, "own_tie_errors", counts, label)
     wrong.mistake(
         "both_leaders_right",
         others,
@@ -166,12 +181,6 @@ def leaf_vote(labels: list[str]) -> tuple[str, int]:
     return majority(counts), errors(counts)
 
 
-def _shuffled_labels(random: Random, *class_sizes: int) -> list[str]:
-    classes = random.sample(SPECIES, len(class_sizes))
-    labels = [label for label, size in zip(classes, class_sizes, strict=True) for _ in range(size)]
-    return random.sample(labels, len(labels))
-
-
 @exercise("A leaf's vote", minutes=8)
 def write_vote(ask: Ask) -> None:
     ask.question("""
@@ -188,16 +197,14 @@ For example, `leaf_vote(["oak", "elm", "oak"])` is `("oak", 1)`.
     function.example("a tie", labels=["yew", "elm", "ash", "elm", "yew"])
     function.example("another tie", labels=["ash", "pine"])
     function.example("four classes", labels=["ash", "fir", "oak", "fir", "yew"])
-    for size in range(3, 7):
-        leaders = [size] * (2 + size % 2)  # two or three tied classes
-        tied = _shuffled_labels(ask.random, *leaders, 1)
-        function.hidden("two classes", labels=_shuffled_labels(ask.random, size + ask.random.randint(1, 4), size))
-        scattered = _shuffled_labels(ask.random, size + 1, size, size - 1, 2)
-        function.hidden("a winner with under half of the rows", labels=scattered)
-        function.hidden("a pure leaf", labels=_shuffled_labels(ask.random, size))
-        function.hidden("a leaf with one row", labels=_shuffled_labels(ask.random, 1))
-        function.hidden("a tie", labels=tied)
-        function.hidden("a tie", labels=sorted(tied, reverse=True))
+    for kind, column in inputs.labels(ask.random).items():
+        function.hidden(kind, labels=column.tolist())
+    first, second, third, last = sorted(ask.random.sample(SPECIES, 4))
+    size = ask.random.randint(2, 5)
+    function.hidden("an exact tie", labels=[third, second, last] * size + [first])
+    function.hidden("an exact tie", labels=[first, last] * size)
+    function.hidden("an exact tie", labels=sorted(SPECIES, reverse=True))
+    function.hidden("a winner with under half of the rows", labels=[first, last, second, third] * size + [third])
 
     @function.mistake(
         "first_seen_wins", "In a tie, your function takes the class that it meets first. Sort the classes."

@@ -6,13 +6,20 @@ from course_lib.answers import Choice, Label
 from course_lib.exercises.authoring import Ask, Data, exercise, final, listed, table
 from course_lib.exercises.recurring.error_counts import error_count_mistakes
 from course_lib.exercises.recurring.reading_trees import tree_error_mistakes
-from course_lib.exercises.tree_structure.leaf_votes import ERROR_STEP, VOTE_STEP, error_working, vote_mistakes
+from course_lib.exercises.tree_structure.leaf_votes import (
+    VOTE_STEP,
+    ask_for_errors,
+    error_working,
+    named_classes,
+    vote_mistakes,
+)
 from course_lib.exercises.tree_structure.trees import written_out, wrong_rows
 from course_lib.reference.impurity import class_counts, errors, majority
 from course_lib.tree import Leaf, Split
 
 FRESH_X = [0.6, 1.1, 1.25, 1.4, 1.7, 1.9, 2.4, 2.8, 3.3, 3.8]
 FRESH_Y = list("AAAAAABBAB")
+OUTCOMES = ["cancel", "lapse", "reduce", "renew", "upgrade"]
 
 
 @exercise("Question 13: pruning", minutes=6, data={"counts": {"A": 2, "B": 1}})
@@ -26,10 +33,11 @@ This tree fits the five training rows (1, A), (1.5, B), (2, A), (3, B) and (4, B
 Prune the root's True side to a single leaf. What does the new leaf predict (`q13_label`), and how many training rows
 does the pruned tree get wrong (`q13_errors`)?
 
-Was it worth it? Here are the ten fresh rows.{table({"x": FRESH_X, "label": FRESH_Y}, sideways=True)}
+Was it worth it? Here are ten fresh rows, which were not used to build the tree.
+{table({"x": FRESH_X, "label": FRESH_Y}, sideways=True)}
 How many of them does the tree get wrong before pruning (`q13_fresh_before`), and after (`q13_fresh_after`)?
 """)
-    label = ask.answer("q13_label", Label(), winner, VOTE_STEP)
+    label = ask.answer("q13_label", named_classes(counts), winner, VOTE_STEP)
     label.mistake(
         "keeps_noisy_label",
         "B",
@@ -37,7 +45,7 @@ How many of them does the tree get wrong before pruning (`q13_fresh_before`), an
     )
     label.mistakes(vote_mistakes(counts), only=["count_not_label"])
 
-    wrong = ask.count("q13_errors", errors(counts), ERROR_STEP)
+    wrong = ask_for_errors(ask, "q13_errors", counts, label)
     wrong.mistake(
         "pruning_is_free", 0, "You gave the count from before pruning. Count again: the new leaf is not pure."
     )
@@ -50,6 +58,8 @@ How many of them does the tree get wrong before pruning (`q13_fresh_before`), an
         "training_equals_test", 0, "You gave the tree's training errors. Count its errors on the fresh rows."
     )
     after = ask.count("q13_fresh_after", wrong_rows(pruned, FRESH_X, FRESH_Y), step)
+    fresh_y = [each.lower() for each in FRESH_Y]
+    after.follows("np.sum(np.where(x <= 2, label, 'b') != y)", x=FRESH_X, y=fresh_y, label=label)
     excused = "You left out one error, perhaps on a row whose label looks wrong. Count every row."
     for fresh in (before, after):
         fresh.mistake("skips_noisy_row", fresh.value - 1, excused)
@@ -72,20 +82,36 @@ anyway, and got a tree with half the leaves that does better on the rows that ma
 """)
 
 
-def _draw_subtree(random: Random) -> Data | None:
-    lapse, renew = zip(*(random.sample(range(10), 2) for _ in range(3)), strict=True)
-    return None if sum(lapse) == sum(renew) else {"lapse": list(lapse), "renew": list(renew)}
+def _has_no_tie(counts: dict[str, int]) -> bool:
+    return list(counts.values()).count(max(counts.values())) == 1
 
 
-@exercise("The price of pruning", minutes=4, draw=_draw_subtree)
-def own_prune(ask: Ask, lapse: list[int], renew: list[int]) -> None:
-    leaves = [{"Lapse": lapsed, "Renew": renewed} for lapsed, renewed in zip(lapse, renew, strict=True)]
+def _draw_subtree(random: Random) -> Data:
+    """Two leaves agree, and lose the pooled vote. So that the winner cannot be guessed, often no leaf predicts it."""
+    from_a_leaf = random.random() < 1 / 3
+    while True:
+        leaves = [{outcome: random.randrange(10) for outcome in OUTCOMES} for _ in range(3)]
+        columns = {outcome: [leaf[outcome] for leaf in leaves] for outcome in OUTCOMES}
+        pooled = {outcome: sum(column) for outcome, column in columns.items()}
+        votes = list(map(majority, leaves))
+        if (
+            len(set(votes)) == 2
+            and votes.count(majority(pooled)) == from_a_leaf
+            and all(map(_has_no_tie, [*leaves, pooled]))
+        ):
+            return columns
+
+
+@exercise("The price of pruning", minutes=5, draw=_draw_subtree)
+def own_prune(ask: Ask, **rows_by_outcome: list[int]) -> None:
+    columns = {outcome.title(): column for outcome, column in rows_by_outcome.items()}
+    leaves = [dict(zip(columns, counts, strict=True)) for counts in zip(*columns.values(), strict=True)]
     predictions, leaf_errors = [majority(leaf) for leaf in leaves], [errors(leaf) for leaf in leaves]
-    pooled = {"Lapse": sum(lapse), "Renew": sum(renew)}
+    pooled = {outcome: sum(column) for outcome, column in columns.items()}
     winner, errors_before, errors_after = majority(pooled), sum(leaf_errors), errors(pooled)
     ask.question(
-        "A tree predicts whether a policy will lapse or be renewed. One subtree has three leaves, which hold these "
-        f"numbers of training rows.{table({'Leaf': [1, 2, 3], 'Lapse': lapse, 'Renew': renew})}"
+        "A tree predicts what a customer will do with a policy. One subtree has three leaves, which hold these "
+        f"numbers of training rows of each class.{table({'Leaf': [1, 2, 3], **columns})}"
         "How many training errors do the three leaves make in all (`own_prune_before`)? Now prune the subtree to one "
         "leaf. What does it predict (`own_prune_label`), and how many errors does it make (`own_prune_after`)?"
     )
@@ -102,7 +128,7 @@ def own_prune(ask: Ask, lapse: list[int], renew: list[int]) -> None:
     label.mistakes(vote_mistakes(pooled), only=["count_not_label"])
 
     rise = errors_after - errors_before
-    after = ask.count("own_prune_after", errors_after, ERROR_STEP)
+    after = ask_for_errors(ask, "own_prune_after", pooled, label)
     after.mistake(
         "pruning_is_free",
         errors_before,
@@ -112,10 +138,10 @@ def own_prune(ask: Ask, lapse: list[int], renew: list[int]) -> None:
     after.mistake("extra_only", rise, "You gave the rise in errors. Give all the errors that the new leaf makes.")
     ask.hints("Before pruning there are three votes; afterwards there is one.", "For the one vote, total each column.")
     ask.solution(
-        f"Before pruning, the leaves predict {listed(predictions)}. Each gets its smaller count wrong: "
+        f"Before pruning, the leaves predict {listed(predictions)}. Each is wrong on all its other rows: "
         f"${' + '.join(map(str, leaf_errors))} =$ {final(errors_before)} errors.",
-        f"Pooled, there are {pooled['Lapse']} Lapse and {pooled['Renew']} Renew, so the new leaf predicts "
-        f"{final(winner)}. {error_working(pooled)}",
+        f"Now put the rows together.{table({'Class': pooled, 'Rows': pooled.values()}, sideways=True)}"
+        f"The new leaf predicts {final(winner)}. {error_working(pooled)}",
     )
 
 
@@ -133,7 +159,7 @@ Four trees were grown on the same 200 rows, then tried on 200 fresh ones.
 
 Which would you use (`choice_best`)? Which shows the clearest sign of high bias (`choice_biased`)?
 """)
-    trees = Choice(["P", "Q", "R", "S"])
+    trees = Choice(list("PQRS"), {f"tree {name}": name for name in "PQRS"})
     best = ask.answer("choice_best", trees, "S", "Which column resembles the rows on which the tree will be used?")
     best.mistake(
         "least_training_error", "R", "You chose by training errors. Judge each tree on rows that it has not seen."
@@ -179,7 +205,9 @@ very shallow tree instead. It hardly changes, but it misses much of the pattern.
 - When boosting for squared error, what is each new tree fitted to (`q16_target`)?
 - What do the predictions of either method look like, drawn against a feature (`q16_surface`)?
 """)
-    sources = Choice(["bias", "variance", "irreducible noise"], {"noise": "irreducible noise"})
+    also = {"noise": "irreducible noise", "irreducible error": "irreducible noise"}
+    also |= {f"{word} {source}": source for word in ("high", "lowers") for source in ("bias", "variance")}
+    sources = Choice(["bias", "variance", "irreducible noise"], also)
     step = "Which errors cancel in an average: those that the trees share, or those that differ?"
     forest = ask.answer("q16_forest", sources, "variance", step)
     forest.mistake(
@@ -197,7 +225,8 @@ very shallow tree instead. It hardly changes, but it misses much of the pattern.
         )
 
     original, bootstrap = "original responses", "bootstrap sample of the responses"
-    also = {"negative gradient": "residuals", "original y": original, "bootstrap sample of y": bootstrap}
+    also = dict.fromkeys(["negative gradient", "residual", "residuals so far", "current residuals"], "residuals")
+    also |= {"original y": original, "bootstrap sample of y": bootstrap, "bootstrap sample": bootstrap}
     step = "What does the next tree need to know about the trees before it?"
     target = ask.answer("q16_target", Choice([original, bootstrap, "residuals"], also), "residuals", step)
     target.mistake(
@@ -213,7 +242,9 @@ very shallow tree instead. It hardly changes, but it misses much of the pattern.
 
     curve, stairs, line = "a perfectly smooth curve", "many small flat steps", "a straight line"
     step = "Between two neighbouring thresholds, does any of the trees change its prediction?"
-    surface = ask.answer("q16_surface", Choice([curve, stairs, line]), stairs, step)
+    also = dict.fromkeys(["steps", "flat steps", "small steps", "many small steps", "staircase"], stairs)
+    also |= {"smooth curve": curve, "line": line}
+    surface = ask.answer("q16_surface", Choice([curve, stairs, line], also), stairs, step)
     surface.mistake(
         "truly_smooth", curve, "You chose how it looks from a distance. Look closely: it is still a sum of trees."
     )

@@ -58,10 +58,11 @@ def q06(ask: Ask, leaf: str) -> None:
     no_k = _rule([path[0], Step("Income", 30, False)], leaf)
     ask.question("""
 In a lender's tree, one path takes the True branch at `Age <= 40`, then the False branch at `Income <= 30k`, and ends
-in a leaf that says Approve. Write the path as a rule (`q06_rule`). You may write `30k` or `30000`.
+in a leaf that says Approve. Write the path as a rule (`q06_rule`). `Age` is in whole years. You may write `30k` or
+`30000`.
 """)
     step = "Try people on the thresholds. Your rule should cover them only if they would take this path."
-    rule = ask.answer("q06_rule", Rule(["Age", "Income"]), _rule(path, leaf), step)
+    rule = ask.answer("q06_rule", Rule(["Age", "Income"], whole=["Age"]), _rule(path, leaf), step)
     rule.mistakes(_rule_mistakes(path, leaf))
     rule.mistake("thousands_dropped", no_k, "You wrote an income of 30, not 30 thousand. Write `30k` or `30000`.")
     ask.hints(
@@ -87,11 +88,13 @@ def own_rule(ask: Ask, tree: Tree, leaf: str) -> None:
     path = path_to(tree, leaf)
     rule = _rule(path, leaf)
     ask.question(
-        f"This tree sorts applications for motor insurance.{written_out(tree)}"
+        f"This tree sorts applications for motor insurance. `Age` and `Miles` are always whole numbers."
+        f"{written_out(tree)}"
         f"Write the rule that covers exactly the drivers who reach the leaf {leaf} (`own_rule_text`)."
     )
     step = "Trace the path from the root, and write one condition for each branch."
-    ask.answer("own_rule_text", Rule(list(DRIVER_CUTS)), rule, step).mistakes(_rule_mistakes(path, leaf))
+    features = list(DRIVER_CUTS)
+    ask.answer("own_rule_text", Rule(features, whole=features), rule, step).mistakes(_rule_mistakes(path, leaf))
     ask.hints(
         "Find the leaf, then work outwards to the root, noting `true=` or `false=` at each level.",
         "A True branch keeps its test and a False branch reverses it. A row must meet all the conditions.",

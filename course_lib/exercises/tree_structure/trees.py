@@ -16,6 +16,12 @@ PLANE_CUTS = {"x1": range(1, 10), "x2": range(1, 10)}
 SPECIES_CUTS = {name: range(10, 200, 2) for name in ("Height", "Girth", "Age")}
 SPECIES = ["ash", "beech", "elm", "fir", "larch", "oak", "pine", "yew"]
 
+NOTATION = 'A tree with one test is written like `Split("z <= 7", true=Leaf("P"), false=Leaf("Q"))`.'
+INSIDE_A_TREE = (
+    "A `Split` stands for the test `feature <= threshold`. It has a `.feature`, a `.threshold`, and the children "
+    "`.true` and `.false`, each of which is a `Split` or a `Leaf`. A `Leaf` has a `.prediction`."
+)
+
 STUMP = Split("x <= 6", true=Leaf("P"), false=Leaf("Q"))
 LEANS_FALSE = Split("x <= 6", true=Leaf("P"), false=Split("z <= 1", true=Leaf("Q"), false=Leaf("R")))
 

@@ -10,7 +10,8 @@ def q01(ask: Ask) -> None:
 A tree with many leaves was built from 500 training rows. One part of it holds all 500. Set `q01_part` to the most
 exact name for that part.
 """)
-    names = Choice(["leaf", "internal node", "root", "branch"], {"root node": "root", "terminal node": "leaf"})
+    also = {"root node": "root", "terminal node": "leaf", "leaf node": "leaf", "edge": "branch"}
+    names = Choice(["leaf", "internal node", "root", "branch"], also)
     part = ask.answer("q01_part", names, "root", "Where is a row before any question has been asked of it?")
     too_general = "You chose a name that fits every node with a test. Choose the name that fits only this one."
     part.mistake("generic_name", "internal node", too_general)
@@ -37,7 +38,7 @@ def q02(ask: Ask) -> None:
 A drawing of a tree is made of nodes joined by edges. In this course's language, what is a branch (`q02_branch`),
 and what is a leaf (`q02_leaf`)?
 """)
-    pieces = Choice(["node", "subtree", "edge"], {"terminal node": "node"})
+    pieces = Choice(["node", "subtree", "edge"], {"terminal node": "node", "leaf node": "node"})
     branch = ask.answer("q02_branch", pieces, "edge", "Does a row stop at a branch, or travel along it?")
     branch.mistake(
         "swapped", "node", "You called a branch a node. A node asks or predicts, so look for what joins two nodes."
@@ -73,7 +74,9 @@ def q03(ask: Ask) -> None:
 One tree sorts emails into Spam, Work and Personal. Another estimates how many minutes a delivery will take.
 What does a leaf of the first tree predict (`q03_email`)? And a leaf of the second (`q03_delivery`)?
 """)
-    outputs = Choice(["number", "test", "class label"], dict.fromkeys(["label", "class", "category"], "class label"))
+    also = dict.fromkeys(["label", "class", "category"], "class label")
+    also |= dict.fromkeys(["amount", "numeric value", "numerical value", "real number", "mean"], "number")
+    outputs = Choice(["number", "test", "class label"], also)
     step = "Is the response an amount, or one of a few kinds?"
     email = ask.answer("q03_email", outputs, "class label", step)
     email.mistake(

@@ -13,10 +13,11 @@ from course_lib.checking.self_check import self_check
 from course_lib.checking.sheet import given_from
 from course_lib.checking.verdict import Outcome
 from course_lib.exercises.authoring import Exercise, Mistake
-from course_lib.exercises.authoring.keys import student_sheet
+from course_lib.exercises.authoring.keys import checked_sheet
 from course_lib.exercises.authoring.sheets import build_sheet
 from course_lib.exercises.authoring.variants import mistaken_values
-from tests.lessons import ANSWER_KEY, check_part, declaration, grade_function, key_number, sheet_of
+from course_lib.reference.impurity import sum_of_squares, sum_of_squares_from_totals
+from tests.lessons import ANSWER_KEY, check_part, declaration, grade_function, key_number, key_sheet_of, sheet_of
 
 LESSON = "02-node-impurity"
 ITEMS = {name: item for name, item in ANSWER_KEY.items() if item["lesson"] == LESSON}
@@ -117,8 +118,9 @@ def test_every_item_of_the_key_is_covered():
 @pytest.mark.parametrize("name", ITEMS)
 def test_the_keys_answer_is_accepted_and_each_of_its_mistakes_is_refused_and_named(name):
     item, (part, data) = ITEMS[name], part_and_data(name)
-    exercise = Exercise(id="item", title="", question="", parts=[part], hints=[], solution="", data=data)
-    sheet = student_sheet(build_sheet(exercise, "tests"), "tests")
+    alone = replace(part, follows=None)
+    exercise = Exercise(id="item", title="", question="", parts=[alone], hints=[], solution="", data=data)
+    sheet = checked_sheet(build_sheet(exercise, "tests"))
     numeric = item["answer_type"] == "number"
 
     def value_of(text):
@@ -174,6 +176,28 @@ def test_drawn_audits_end_in_all_three_ways():
     possible, matches, _ = declaration(LESSON, "own_audit").parts
     endings = {(possible.answer(given), matches.answer(given)) for given in variants_of("own_audit")}
     assert endings == {("yes", "yes"), ("yes", "no"), ("no", "no")}
+
+
+def test_every_drawn_node_exposes_counting_a_repeated_response_once():
+    assert all(len(set(given.y)) < len(given.y) for given in variants_of("own_node"))
+
+
+@pytest.mark.parametrize(
+    ("exercise", "answers", "credits"),
+    [
+        ("check1", [5, 13], [0, 1]),  # centred on the median
+        ("check5", [9, 2, 11, 5.5], [0, 1, 1, 1]),
+        ("check5", [3, 4, 7, 3.5], [0, 0, 0, 0]),  # invented
+        ("other_split", [11, 59], [0, 1]),  # the average for the total
+    ],
+)
+def test_one_slip_costs_once(exercise, answers, credits):
+    assert [verdict.credit for verdict in self_check(key_sheet_of(LESSON, exercise), 0, answers)] == credits
+
+
+def test_the_shortcut_fails_near_a_billion_as_the_lesson_says():
+    y = [1e9 + 7, 1e9 + 8, 1e9 + 9]
+    assert (sum_of_squares_from_totals(3, sum(y), y[0] ** 2 + y[1] ** 2 + y[2] ** 2), sum_of_squares(y)) == (-512, 2)
 
 
 def q_by_variance(y):

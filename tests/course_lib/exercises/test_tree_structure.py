@@ -11,12 +11,23 @@ from sklearn.tree import DecisionTreeClassifier
 
 from course_lib import Leaf, Split
 from course_lib.answers import Given
+from course_lib.checking.self_check import self_check
 from course_lib.checking.sheet import given_from
 from course_lib.checking.verdict import Outcome
 from course_lib.exercises.tree_structure import overfitting
 from course_lib.figures import tree_structure as figures
 from course_lib.tree import boxes
-from tests.lessons import ANSWER_KEY, ROOT, check_part, declaration, declarations, grade_function, key_number, sheet_of
+from tests.lessons import (
+    ANSWER_KEY,
+    ROOT,
+    check_part,
+    declaration,
+    declarations,
+    grade_function,
+    key_number,
+    key_sheet_of,
+    sheet_of,
+)
 
 LESSON = "01-tree-structure"
 TAUGHT_LATER = {"q12.depth", "q16.variance"}
@@ -108,6 +119,13 @@ def test_a_flash_card_turns_over_to_the_keys_answer(card):
     [
         ("q06_rule", "if income > 30,000 and age ≤ 40 then approve"),
         ("q06_rule", "Age <= 40 AND NOT Income <= 30k"),
+        ("q04_label", "dogs"),
+        ("q06_rule", "Age < 41 and Income > 30000"),
+        ("q07_label", "class A"),
+        ("q12_risk", "It overfits"),
+        ("q15_first", "x2 <= 0.5"),
+        ("q15_first", "x1 or x2"),
+        ("q16_target", "the residuals so far"),
         ("q11_tree", stump(2)),
         ("q11_tree", stump(2.999)),
         ("q13_fresh_before", 4),
@@ -144,6 +162,8 @@ def test_the_counts_in_the_drivers_tree_are_those_of_the_drivers():
         ("own_tie", {"labels": ["York", "Hull", "Bath", "York", "Hull"]}, ["Hull", 3]),
         ("own_mean", {"y": [1, 3, 11]}, [5, 56]),
         ("own_prune", {"lapse": [3, 2, 0], "renew": [1, 1, 9]}, [2, "Renew", 5]),
+        ("own_prune", {"cancel": [5, 6, 0], "lapse": [4, 4, 5], "renew": [0, 1, 7]}, [14, "Lapse", 19]),
+        ("review_words", {"x": [1, 2, 3, 4, 5], "y": list("AABAB"), "s": 3}, [2, 0.2]),
         ("own_shape", {"tree": figures.driver_tree()}, [3, 5]),
         ("own_follow", {"tree": figures.driver_tree(), "rows": [{"Age": 70, "Miles": 18}]}, [["Safe"]]),
     ],
@@ -167,6 +187,33 @@ def test_the_perfect_tree_has_as_many_leaves_as_scikit_learns():
     for number, given in enumerate(drawn("own_build")):
         leaves = DecisionTreeClassifier().fit(np.c_[given.X["x"]], given.y).get_n_leaves()
         assert check_part(LESSON, "own_build", "own_build_leaves", leaves, number).outcome is Outcome.RIGHT
+
+
+def test_a_rule_on_whole_numbers_may_use_strict_signs():
+    (part,) = declaration(LESSON, "own_rule").parts
+    for number, given in enumerate(drawn("own_rule")):
+        rule = re.sub(r"<= (\d+)", lambda found: f"< {int(found[1]) + 1}", part.answer(given))
+        rule = re.sub(r" > (\d+)", lambda found: f" >= {int(found[1]) + 1}", rule)
+        assert check_part(LESSON, "own_rule", part.name, rule, number).outcome is Outcome.RIGHT
+
+
+@pytest.mark.parametrize("exercise", ["own_vote", "own_tie", "own_prune", "own_shape", "own_build"])
+def test_no_one_answer_is_usually_right(exercise):
+    for part in declaration(LESSON, exercise).parts:
+        assert max(Counter(str(part.answer(given)) for given in drawn(exercise, 100)).values()) <= 40, part.name
+
+
+def test_the_pruned_leafs_class_is_often_one_that_no_old_leaf_predicted():
+    unseen = 0
+    for given in drawn("own_prune", 100):
+        counts = np.array(list(vars(given).values()))
+        unseen += counts.sum(axis=1).argmax() not in counts.argmax(axis=0)
+    assert 50 <= unseen <= 80
+
+
+def test_a_wrong_prediction_costs_once():
+    verdicts = self_check(key_sheet_of(LESSON, "q14"), 0, ["C", 5, 5.5, 79.5])  # the rarest class, and the median
+    assert [verdict.credit for verdict in verdicts] == [0, 1, 0, 1]
 
 
 def vote_by_loop(labels):
@@ -214,6 +261,18 @@ SOLUTIONS = {
 def test_differently_written_solutions_earn_full_credit(exercise):
     for solution, seed in product(SOLUTIONS[exercise], ["tests", "spring", "autumn"]):
         assert grade_function(LESSON, exercise, solution, seed).credit == 1
+
+
+@pytest.mark.parametrize("holds", [lambda x, t: abs(x) <= abs(t), lambda x, t: int(x) <= t, lambda x, t: x <= t + 1e-4])
+def test_a_careless_comparison_loses_marks(holds):
+    def follow(tree, row):
+        while isinstance(tree, Split):
+            tree = tree.true if holds(row[tree.feature], tree.threshold) else tree.false
+        return tree.prediction
+
+    assert all(
+        grade_function(LESSON, "write_follow", follow, seed).credit < 1 for seed in ["tests", "spring", "autumn"]
+    )
 
 
 @pytest.mark.parametrize("exercise", SOLUTIONS)
