@@ -32,29 +32,38 @@ def price(ask: Ask, leaves: list[int], errors: list[int], alpha: int) -> None:
     with_larger = (errors[best] - errors[best + 1]) / (leaves[best + 1] - leaves[best])
     ask.question(
         "Pruning a regression tree gave these subtrees."
-        + table({"Leaves": leaves, "Training error $R$": errors}, sideways=True)
-        + f"At $\\alpha = {alpha}$, set `{ask.id}_leaves` to the number of leaves of the subtree with the least "
-        f"cost-complexity, and `{ask.id}_cost` to that cost. Then let $\\alpha$ rise: set `{ask.id}_handover` to the "
-        "value at which the next smaller subtree costs the same as that one."
+        + table({"Leaves": leaves, "Training error $R$ (the RSS)": errors}, sideways=True)
+        + f"The price of a leaf is $\\alpha = {alpha}$. Set `{ask.id}_leaves` to the number of leaves of the subtree "
+        f"with the least cost-complexity, and `{ask.id}_cost` to that cost. Then let $\\alpha$ rise. Set "
+        f"`{ask.id}_handover` to the value at which the next smaller subtree costs the same as that one."
     )
     size = ask.count(f"{ask.id}_leaves", leaves[best], "Work out R + alpha x leaves for every subtree.")
     size.mistake(
         "no_penalty",
         leaves[-1],
-        "That tree has the least training error. Add the price of its leaves before comparing.",
+        "You chose the least training error. Add the price of the leaves before you compare.",
     )
-    size.mistake("penalty_only", leaves[0], "That tree has the cheapest leaves, but its training error counts too.")
+    size.mistake(
+        "penalty_only", leaves[0], "You chose the fewest leaves. Add each tree's training error before you compare."
+    )
 
     cost = ask.number(f"{ask.id}_cost", costs[best], "The cost is the training error plus alpha for each leaf.")
+    cost.follows("errors[leaves == size][0] + alpha * size", size=size, leaves=leaves, errors=errors, alpha=alpha)
     cost.mistakes(cost_mistakes(errors[best], leaves[best], alpha))
 
     handover = ask.number(f"{ask.id}_handover", rise / lost, "Write both costs with alpha unknown, and set them equal.")
-    handover.mistake("no_division", rise, "That is the whole rise in error. Share it among the leaves that are lost.")
+    formula = "(errors[leaves < size][-1] - errors[leaves == size][0]) / (size - leaves[leaves < size][-1])"
+    handover.follows(formula, size=size, leaves=leaves, errors=errors)
+    handover.mistake("no_division", rise, "You gave the whole rise in error. Divide it by the number of leaves lost.")
     handover.mistake(
-        "larger_neighbour", with_larger, "That is where it ties with the next larger tree, as alpha falls."
+        "larger_neighbour",
+        with_larger,
+        "You compared it with the next larger tree. Compare it with the next smaller one.",
     )
     handover.mistake(
-        "divides_by_size", rise / leaves[best], "That divides by the tree's size. Divide by the difference in sizes."
+        "divides_by_size",
+        rise / leaves[best],
+        "You divided by the tree's size. Divide by the difference between the two sizes.",
     )
     ask.hints(
         "Add a row to the table: each subtree's training error plus the price of its leaves.",
@@ -70,8 +79,8 @@ def price(ask: Ask, leaves: list[int], errors: list[int], alpha: int) -> None:
 
 def _conversion_mistakes(alpha: float, rows: int) -> Mistakes:
     return [
-        ("not_converted", alpha, "That is the textbook alpha, a price set against a sum."),
-        ("multiplied", alpha * rows, "That multiplies by N, which converts the other way."),
+        ("not_converted", alpha, "You gave the textbook alpha. Convert it, because scikit-learn's error is a mean."),
+        ("multiplied", alpha * rows, "You multiplied by the number of rows. Divide by it instead."),
     ]
 
 
@@ -79,23 +88,33 @@ def _conversion_mistakes(alpha: float, rows: int) -> Mistakes:
 def units(ask: Ask, rows: int, alpha: int, leaves: int, scale: int) -> None:
     ccp_alpha, rescaled = alpha / rows, alpha * scale**2
     ask.question(
-        f"A regression tree is grown on {rows} claims, recorded in thousands of dollars. Pruning at the textbook "
-        f"$\\alpha = {alpha}$ leaves it with {leaves} leaves. Set `units_ccp` to the `ccp_alpha` that gives the "
-        "same tree in scikit-learn.",
-        "A colleague records the same claims in hundreds of dollars, so every response "
-        f"is {scale} times as large. Set `units_alpha` to the **textbook** $\\alpha$ that matches yours.",
+        f"A regression tree is grown on {rows} claims, recorded in thousands of dollars. The textbook $\\alpha$ is the "
+        f"price of a leaf when the error is a sum of squares (the RSS). Pruning at $\\alpha = {alpha}$ gives a tree "
+        f"with {leaves} leaves. Set `units_ccp` to the `ccp_alpha` that gives the same tree in scikit-learn.",
+        f"A colleague records the same claims in hundreds of dollars, so every response is {scale} times as large. "
+        "Set `units_alpha` to the **textbook** $\\alpha$ that prunes their tree exactly as yours does.",
     )
     ccp = ask.number("units_ccp", ccp_alpha, "scikit-learn's error is a mean over all the rows.")
     ccp.mistakes(_conversion_mistakes(alpha, rows))
     ccp.mistake(
-        "divides_by_leaves", alpha / leaves, "That divides by the leaves. Alpha is already a price for one leaf."
+        "divides_by_leaves",
+        alpha / leaves,
+        "You divided by the number of leaves. Divide by the number of training rows.",
     )
 
     theirs = ask.number("units_alpha", rescaled, "Alpha has the same units as Q.")
-    theirs.mistake("not_squared", alpha * scale, "That scales alpha as the responses scale. Errors are squared.")
-    theirs.mistake("unchanged", alpha, "Every saving has grown, so the old price would prune less.")
     theirs.mistake(
-        "still_ccp", rescaled / rows, "That is the colleague's `ccp_alpha`. The question asks for the textbook alpha."
+        "not_squared",
+        alpha * scale,
+        "You scaled alpha as the responses are scaled. Scale it as their squares are scaled.",
+    )
+    theirs.mistake(
+        "unchanged", alpha, "You kept the same alpha. Every Q has grown, so make alpha grow by the same factor."
+    )
+    theirs.mistake(
+        "still_ccp",
+        rescaled / rows,
+        "You gave the colleague's `ccp_alpha`. For the textbook alpha, do not divide by the rows.",
     )
     ask.hints(
         "To keep the same winner, whatever is done to the error must also be done to the price.",
@@ -104,7 +123,7 @@ def units(ask: Ask, rows: int, alpha: int, leaves: int, scale: int) -> None:
     ask.solution(
         f"scikit-learn divides the whole cost by N, so `ccp_alpha` = {alpha} / {rows} = {final(ccp_alpha)}.",
         f"Responses {scale} times as large make every Q, and so every link's strength, {scale**2} times as "
-        f"large. The price must keep up: {alpha} × {scale**2} = {final(rescaled)}.",
+        f"large. The price must grow by the same factor: {alpha} × {scale**2} = {final(rescaled)}.",
     )
 
 
@@ -129,24 +148,30 @@ def own_ccp(ask: Ask, rows: int, samples: list[int], squared_error: list[int]) -
         f"scikit-learn grew a regression tree on {rows} rows. Its weakest link is a node whose children are both "
         "leaves. For these three nodes it shows the number of rows and their mean squared error:"
         + table({"Node": nodes, "`samples`": samples, "`squared_error`": squared_error})
-        + "Set `own_ccp_textbook` to the textbook $\\alpha$ (with the error as a sum of squares) at which this link "
-        "is cut, and `own_ccp_sklearn` to the `ccp_alpha` at which it is cut."
+        + "The textbook $\\alpha$ is the price of a leaf when the error is a sum of squares (the RSS). Set "
+        "`own_ccp_textbook` to the textbook $\\alpha$ at which this node is pruned to a leaf, and `own_ccp_sklearn` "
+        "to the `ccp_alpha` at which that happens."
     )
     textbook = ask.number("own_ccp_textbook", alpha, "Turn each mean squared error into a Q first.")
     textbook.mistake(
-        "means_not_sums", from_means, "That subtracts the mean squared errors as they stand. Only sums add up."
+        "means_not_sums", from_means, "You subtracted the mean squared errors. First multiply each by its node's rows."
     )
-    textbook.mistake("divides_by_leaves", alpha / 2, "That divides by two leaves. The cut loses only one.")
     textbook.mistake(
-        "fall_in_mean", per_row, "That is the fall in the node's mean squared error. Alpha is set against sums."
+        "divides_by_leaves", alpha / 2, "You divided by two leaves. The cut loses only one, so leave out that division."
+    )
+    textbook.mistake(
+        "fall_in_mean",
+        per_row,
+        "You gave the fall in the node's mean squared error. Find the fall in its sum of squares.",
     )
 
     ccp = ask.number("own_ccp_sklearn", alpha / rows, "Which number of rows is N?")
-    ccp.mistake("divides_by_node_size", per_row, "That divides by the node's rows. N counts all the training rows.")
+    ccp.follows("alpha / rows", alpha=textbook, rows=rows)
+    ccp.mistake("divides_by_node_size", per_row, "You divided by the node's rows. Divide by all the training rows.")
     ccp.mistakes(_conversion_mistakes(alpha, rows))
     ask.hints(
         "A node's Q is its `samples` times its `squared_error`.",
-        "With two leaves, g is the node's Q less both leaves' Qs. scikit-learn then shares that over the whole data.",
+        "With two leaves, g is the node's Q minus both leaves' Qs. scikit-learn divides that by all the rows.",
     )
     ask.solution(
         f"Multiplying `samples` by `squared_error` gives Q = {parent}, {left}, {right}. The cut loses one leaf, so "

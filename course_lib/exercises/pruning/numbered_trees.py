@@ -8,6 +8,18 @@ from course_lib.reference.pruning import NodeErrors, branch_error, leaves_of, li
 THREE_LEAVES: NodeErrors = {1: 50, 2: 14, 3: 10, 4: 3, 5: 5}
 WEAK_MIDDLE: NodeErrors = {1: 90, 2: 9, 3: 31, 6: 4, 7: 25, 14: 6, 15: 5}
 
+Q_OF_EACH_NODE = (
+    "Each node of this regression tree shows its $Q$: the sum of squared errors that it would make as a leaf."
+)
+STRENGTH = (
+    "The strength $g(t)$ of an internal node $t$ is the error that the branch from $t$ downwards saves for each extra "
+    "leaf, compared with a single leaf at $t$. The weakest link is the node with the least strength."
+)
+NUMBERING = (
+    "The dictionary `q` maps the number of each node of a tree to its error as a leaf, which is a number of at least "
+    "0. The root is 1, and the children of `t` are `2 * t` and `2 * t + 1`. The keys come in any order."
+)
+
 
 def size(q: NodeErrors, node: int = 1) -> int:
     return len(leaves_of(q, node))
@@ -69,11 +81,21 @@ def draw_chain(random: Random, splits: int) -> list[int]:
     return internal
 
 
-def draw_errors(random: Random, internal: list[int], savings: dict[int, int] | None = None) -> NodeErrors:
-    """Each split saves from 30 to 60, unless `savings` says otherwise."""
+def draw_errors(
+    random: Random, internal: list[int], savings: NodeErrors | None = None, pure: bool = False
+) -> NodeErrors:
+    """Each split saves from 30 to 60, unless `savings` says otherwise. With `pure`, the leaves have no error."""
     q: NodeErrors = {}
     for node in sorted(internal, reverse=True):
         for child in (2 * node, 2 * node + 1):
-            q.setdefault(child, random.randint(10, 99))
+            q.setdefault(child, 0 if pure else random.randint(10, 99))
         q[node] = q[2 * node] + q[2 * node + 1] + (savings or {}).get(node, random.randint(30, 60))
     return dict(sorted(q.items()))
+
+
+def scaled(q: NodeErrors, factor: float) -> NodeErrors:
+    return {node: error * factor for node, error in q.items()}
+
+
+def children_first(q: NodeErrors) -> NodeErrors:
+    return dict(reversed(q.items()))

@@ -34,23 +34,21 @@ def new_rows(ask: Ask, x: list[int], y: list[int], test_x: list[int], test_y: li
 
         step = "Write down the prediction for each test row, then its miss, then the square."
         error = ask.number(f"new_rows_{name}", squares.mean(), step)
-        error.mistake("training_error", training, "That is the error on the training rows. Score the test rows.")
-        error.mistake("total", squares.sum(), "That is the total squared error. Divide by the number of test rows.")
+        error.mistake("training_error", training, "You scored the training rows. Score the test rows.")
+        error.mistake("total", squares.sum(), "You gave the total squared error. Divide by the number of test rows.")
         error.mistake(
             "refitted",
             refitted,
-            "That takes the leaves' means from the test rows. The training rows fix the predictions.",
+            "You took the leaves' means from the test rows. Take them from the training rows.",
         )
-        error.mistake(
-            "not_squared", abs(misses).mean(), "That averages the sizes of the misses. Square each one first."
-        )
+        error.mistake("not_squared", abs(misses).mean(), "You averaged the sizes of the misses. Square each one first.")
         ask.solution(
             f"The {name} tree {habit}, so it predicts {listed(predictions)}. Its squared misses are {listed(squares)}, "
             f"and their mean is {num(squares.sum())} / {len(squares)} = {final(error.value)}."
         )
     ask.solution("The tree with no training error is the worse one on new rows.")
     ask.hints(
-        "A leaf predicts the mean of its training rows. The test rows have no say in it.",
+        "A leaf predicts the mean of its training rows. The test rows do not change it.",
         "For each tree: subtract the prediction from each test y, square, and average the four squares.",
     )
 
@@ -58,26 +56,41 @@ def new_rows(ask: Ask, x: list[int], y: list[int], test_x: list[int], test_y: li
 @exercise("What raising alpha does", minutes=2)
 def raise_alpha(ask: Ask) -> None:
     never_rises, never_falls, either = "It never rises", "It never falls", "It can fall or rise"
-    direction = Choice([never_rises, never_falls, either])
+    wordings = {
+        never_rises: ["never increases", "never goes up", "cannot rise", "falls or stays the same"],
+        never_falls: ["never decreases", "never goes down", "cannot fall", "rises or stays the same"],
+        either: ["can rise or fall", "fall or rise", "rise or fall", "may fall or rise", "may rise or fall", "either"],
+    }
+    direction = Choice(list(wordings), {wording: option for option in wordings for wording in wordings[option]})
     ask.question(
-        "You grow one regression tree, then raise $\\alpha$ steadily from 0, always keeping the best subtree. What can "
-        "be said for certain of its training error (`raise_alpha_training`), and of its test error "
-        "(`raise_alpha_test`)?"
+        "You grow one regression tree. Then you raise $\\alpha$, the price of a leaf, steadily from 0. You always keep "
+        "the subtree with the least cost-complexity. What is certain about its training error "
+        "(`raise_alpha_training`), and about its test error (`raise_alpha_test`)?"
     )
     training = ask.answer(
         "raise_alpha_training", direction, never_falls, "What does one cut do to the leaves' total Q?"
     )
     training.mistake(
-        "direction_reversed", never_rises, "That is what adding leaves does. A higher price buys fewer of them."
+        "direction_reversed",
+        never_rises,
+        "You described what adding leaves does. Ask whether a higher price adds or removes them.",
     )
     training.mistake(
-        "confused_with_test", either, "Can one mean fit a node's training rows better than its children's two?"
+        "confused_with_test",
+        either,
+        "You allowed both directions. Compare a node's Q with the total Q of its two children.",
     )
 
     test = ask.answer("raise_alpha_test", direction, either, "Think of the first cuts, and then of the last.")
-    test.mistake("pruning_always_helps", never_rises, "Then the root alone would always be the best tree.")
     test.mistake(
-        "confused_with_training", never_falls, "Then the full tree would always be best, and nobody would prune."
+        "pruning_always_helps",
+        never_rises,
+        "You said that pruning never harms. Think of a cut that removes a real pattern.",
+    )
+    test.mistake(
+        "confused_with_training",
+        never_falls,
+        "You said that pruning never helps. Think of a cut that removes a split fitted to noise.",
     )
     ask.hints(
         "As alpha rises, does the tree gain leaves or lose them?",

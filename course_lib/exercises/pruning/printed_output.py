@@ -34,25 +34,29 @@ node), split, n, loss, yval, (yprob)
 def printed(ask: Ask, loss: NodeErrors, rows: int) -> None:
     wrong, on_every_line = branch_error(loss), sum(loss.values())
     ask.question(
-        "This tree predicts whether a driver will claim. The classes are No and Yes, in that order.",
+        "This tree, printed by R's `rpart`, predicts whether a driver will claim. The classes are No and Yes, in that "
+        "order.",
         PRINTED_TREE,
         "Set `printed_yes` to its estimate of the probability of Yes for a driver with `age` 24, `power` 90 and "
         "`mileage` 12. Set `printed_rate` to the share of all the training rows that the tree misclassifies, and "
-        "`printed_g` to the strength $g(3)$ of node 3, with the number of misclassified rows as the error.",
+        "`printed_g` to the strength $g(3)$ of node 3: the number of misclassified rows that its branch saves for each "
+        "extra leaf.",
     )
     yes = ask.number("printed_yes", loss[12] / 32, "Follow the true conditions down to a star.")
-    yes.mistake("other_class", 24 / 32, "That is the share of No. The shares follow the order of the classes.")
-    yes.mistake("stops_early", 20 / 50, "That is node 6, which has no star. Go on to a leaf.")
-    yes.mistake("wrong_leaf", 12 / 18, "That is another driver's leaf. Check each condition again.")
+    yes.mistake("other_class", 24 / 32, "You gave the share of No. Read the shares in the order of the classes.")
+    yes.mistake("stops_early", 20 / 50, "You stopped at node 6, which has no star. Go on to a leaf.")
+    yes.mistake("wrong_leaf", 12 / 18, "You reached the wrong leaf. Check each condition again.")
 
     rate = ask.number("printed_rate", wrong / rows, "Add `loss` over the starred lines.")
-    rate.mistake("count", wrong, "That is how many rows are wrong. The question asks for their share.")
-    rate.mistake("percentage", 100 * rate.value, "That is a percentage. Give the share as a number from 0 to 1.")
-    rate.mistake("root_only", loss[1] / rows, "That is the error rate of the root alone.")
+    rate.mistake("count", wrong, "You gave the number of wrong rows. Divide by all the training rows.")
+    rate.mistake("percentage", 100 * rate.value, "You gave a percentage. Give the share as a number from 0 to 1.")
+    rate.mistake("root_only", loss[1] / rows, "You used the root's loss. Add the losses of the leaves.")
     rate.mistake(
-        "every_line", on_every_line / rows, "That adds every line, counting rows several times. Only leaves predict."
+        "every_line",
+        on_every_line / rows,
+        "You added every line, so some rows count several times. Add only the starred lines.",
     )
-    rate.mistake("accuracy", 1 - rate.value, "That is the share that it gets right.")
+    rate.mistake("accuracy", 1 - rate.value, "You gave the share that is right. Give the share that is wrong.")
 
     g = ask.number("printed_g", link_strengths(loss)[3], "Which starred lines lie under node 3?")
     g.mistakes(strength_mistakes(loss, 3), only=["own_split_only", "divides_by_leaves", "no_division"])
@@ -78,11 +82,13 @@ FIXED_TABLE = {
 }
 
 
-def _draw_pruning_table(random: Random) -> Data:
+def _draw_pruning_table(random: Random) -> Data | None:
     """Worked in thousandths, so that the printed columns agree with each other exactly."""
     cp = [random.randrange(200, 360, 10), *sorted(random.sample(range(12, 62, 2), 4), reverse=True), 10]
     added = [1, *(random.randint(1, 3) for _ in range(4))]
     relative = 1000 - np.cumsum([0, *np.multiply(cp[:-1], added)])
+    if relative[-1] < 100:
+        return None  # an error cannot be negative, and is seldom near 0
     lowest_row = random.randint(3, 4)
     chosen_row = random.randint(2, lowest_row - 1)
     spread = random.randrange(30, 65, 5)
@@ -117,11 +123,12 @@ def cp_table(
     bar, share = xerror[lowest] + xstd[lowest], rel_error[chosen]
     from_xerror, of_lowest = round(xerror[chosen] * root_q, 6), round(rel_error[lowest] * root_q, 6)
     ask.question(
-        f"This is the pruning table of a regression tree whose root has $Q = {root_q}$.",
+        f"R's `rpart` printed this pruning table for a regression tree. The root alone has a residual sum of squares "
+        f"(RSS) of $Q = {root_q}$.",
         pruning_table(cp, nsplit, rel_error, xerror, xstd),
         f"Set `{ask.id}_lowest` to the number of **leaves** of the tree with the lowest cross-validation error, and "
         f"`{ask.id}_chosen` to the number of leaves of the tree that the one-standard-error rule chooses. For that "
-        f"second tree, set `{ask.id}_r` to its training error $R$, as a sum of squares.",
+        f"second tree, set `{ask.id}_r` to its training error $R$, as an RSS.",
     )
     step = "Which column is measured on held-out rows, and how many leaves do k splits make?"
     lowest_leaves = ask.count(f"{ask.id}_lowest", nsplit[lowest] + 1, step)
@@ -133,12 +140,15 @@ def cp_table(
 
     step = "Every error in the table has been divided by the root's error."
     r = ask.number(f"{ask.id}_r", round(share * root_q, 6), step)
-    r.mistake("left_relative", share, "That is a share of the root's Q. Turn it back into a sum of squares.")
-    r.mistake("uses_xerror", from_xerror, "That comes from `xerror`, which is measured on held-out rows.")
+    r.follows(
+        "shares[nsplit + 1 == size][0] * root_q", size=chosen_leaves, nsplit=nsplit, shares=rel_error, root_q=root_q
+    )
+    r.mistake("left_relative", share, "You gave `rel error`, which is a share. Multiply it by the root's error.")
+    r.mistake("uses_xerror", from_xerror, "You used `xerror`, which comes from held-out rows. Use `rel error`.")
     r.mistake(
         "lowest_row",
         of_lowest,
-        "That is the training error of the tree with the lowest `xerror`, not the rule's choice.",
+        "You used the row with the lowest `xerror`. Use the row that the rule chooses.",
     )
     ask.hints(
         "`rel error` is training error and `xerror` is cross-validation error, both as shares of the root's.",

@@ -5,17 +5,23 @@ from random import Random
 from course_lib.answers import ListOf, Number, Value
 from course_lib.exercises.authoring import AnyOf, Ask, Data, Mistakes, exercise, final, listed
 from course_lib.exercises.pruning.numbered_trees import (
+    NUMBERING,
+    Q_OF_EACH_NODE,
+    STRENGTH,
     THREE_LEAVES,
     WEAK_MIDDLE,
+    children_first,
     draw_bushy,
     draw_chain,
     draw_errors,
     draw_five_leaves,
     outline,
     saving,
+    scaled,
     size,
     strength_steps,
 )
+from course_lib.exercises.recurring.inputs import HUGE, NEAR, TINY
 from course_lib.exercises.recurring.pruning import own_saving, strength_mistakes
 from course_lib.reference.pruning import NodeErrors, collapse, leaves_of, link_strengths, weakest_links
 
@@ -36,6 +42,7 @@ def _ask_for_weakest_link(ask: Ask, q: NodeErrors, measure: str) -> None:
     one_fewer = before - 1 if merged > 2 else None
     ask.question(
         outline(q, measure),
+        STRENGTH,
         f"Set `{ask.id}_g` to the list of link strengths $g(t)$ for nodes {listed(strengths)}, in that order, "
         f"`{ask.id}_node` to the number of the weakest link, and `{ask.id}_leaves` to the number of leaves that "
         "the whole tree has once that node has been pruned to a leaf.",
@@ -47,18 +54,22 @@ def _ask_for_weakest_link(ask: Ask, q: NodeErrors, measure: str) -> None:
 
     step = "Which internal node saves the least for each extra leaf?"
     node = ask.count(f"{ask.id}_node", weakest, step, note="a node's number")
-    node.mistake("strongest_link", strongest, "That node has the largest g: its leaves are the best value in the tree.")
+    node.follows("nodes[np.argmin(g)]", g=g, nodes=list(strengths))
+    node.mistake("strongest_link", strongest, "You chose the node with the largest g. Choose the one with the least.")
     node.mistake(
-        "names_a_leaf", branch[0], "That is a leaf, so nothing below it can be cut. A link is an internal node."
+        "names_a_leaf", branch[0], "You chose a leaf, which has nothing below it to cut. Choose an internal node."
     )
 
     step = "Cross out everything below the weakest link, then count the ends."
     leaves = ask.count(f"{ask.id}_leaves", size(pruned), step)
+    leaves.follows("before - merged[node] + 1", node=node, before=before, merged={t: size(q, t) for t in strengths})
     leaves.mistake(
-        "node_removed_too", before - merged, "That removes the whole branch. Its top node stays, as a new leaf."
+        "node_removed_too", before - merged, "You removed the whole branch. Count its top node as a new leaf."
     )
-    leaves.mistake("one_leaf_lost", one_fewer, "That loses just one leaf. All the leaves of the branch merge into one.")
-    leaves.mistake("counts_nodes", len(pruned), "That counts all the nodes that remain. Count only the leaves.")
+    leaves.mistake(
+        "one_leaf_lost", one_fewer, "You removed only one leaf. Replace all the leaves of the branch with one."
+    )
+    leaves.mistake("counts_nodes", len(pruned), "You counted all the nodes that remain. Count only the leaves.")
     ask.hints(
         "A node's branch is the node and everything indented beneath it. Find the leaves of each branch first.",
         "g = (the node's own error − the total error of its branch's leaves) / (the number of those leaves − 1).",
@@ -88,12 +99,14 @@ def link(ask: Ask, q: NodeErrors) -> None:
 
 def _draw_untied_links(random: Random) -> Data | None:
     q = draw_five_leaves(random)
+    if size(q, min(weakest_links(q))) == 2 and random.random() < 0.5:
+        return None  # or a guess that the cut loses one leaf would usually be right
     return {"q": q} if len(set(link_strengths(q).values())) == 4 else None
 
 
 @exercise("Find the weakest link", minutes=5, draw=_draw_untied_links)
 def own_link(ask: Ask, q: NodeErrors) -> None:
-    ask.question("Each node of this regression tree shows the $Q$ that it would have as a leaf.")
+    ask.question(Q_OF_EACH_NODE)
     _ask_for_weakest_link(ask, q, "Q")
 
 
@@ -109,10 +122,9 @@ def least(strengths: dict[int, float]) -> Link:
 @exercise("Find the weakest link in code", minutes=15)
 def write_weakest_link(ask: Ask) -> None:
     ask.question(
-        "Write `weakest_link(q)`. The dictionary `q` maps the number of each node of a tree to its error as a leaf. "
-        "The root is 1, the children of `t` are `2 * t` and `2 * t + 1`, and the tree has at least one split. Return "
-        "the pair `(node, g)`: the internal node with the least strength, and that strength. If several tie, any one "
-        "of them will do.",
+        f"Write `weakest_link(q)`. {NUMBERING} The tree has at least one split.",
+        STRENGTH,
+        "Return the pair `(node, g)`: the weakest link and its strength. If several nodes tie, return any one of them.",
         f"For example, `weakest_link({THREE_LEAVES})` is `(2, 6.0)`.",
     )
     step = "Print each internal node with its branch's leaves, and compare with a drawing."
@@ -121,32 +133,40 @@ def write_weakest_link(ask: Ask) -> None:
     function.example("a tree with three leaves", q=THREE_LEAVES)
     function.example("a weak split above a strong one", q=WEAK_MIDDLE)
     random = ask.random
-    for _ in range(3):
-        bushy, chain, tie = draw_bushy(random, 7), draw_chain(random, 5), random.randint(1, 20)
-        function.hidden("a tree with one split", q=draw_errors(random, [1]))
-        weak_split, weak_branch = {bushy[-1]: random.randint(0, 9)}, {chain[2]: 1, chain[3]: 2, chain[4]: 25}
-        function.hidden("a weak split just above two leaves", q=draw_errors(random, bushy, weak_split))
-        function.hidden("a weak branch with several splits", q=draw_errors(random, chain, weak_branch))
-        function.hidden("a root that is the weakest link", q=draw_errors(random, [1, 2, 3], {1: 0, 2: 40 + tie, 3: 40}))
-        function.hidden("tied links", q=draw_errors(random, [1, 2, 3], {2: tie, 3: tie}))
-        large = draw_errors(random, draw_bushy(random, 15))
-        function.hidden("a large tree with decimal errors", q={node: error / 8 for node, error in large.items()})
+    bushy, chain, tie = draw_bushy(random, 7), draw_chain(random, 5), random.randint(1, 20)
+    weak_split: NodeErrors = {bushy[-1]: random.randint(1, 9)}
+    weak_branch: NodeErrors = {chain[2]: 1, chain[3]: 2, chain[4]: 26}
+    function.hidden("a tree with one split", q=draw_errors(random, [1]))
+    function.hidden("a weak split just above two leaves", q=draw_errors(random, bushy, weak_split))
+    function.hidden("a weak branch with several splits", q=draw_errors(random, chain, weak_branch))
+    function.hidden("a root that is the weakest link", q=draw_errors(random, [1, 2, 3], {1: 0, 2: 40 + tie, 3: 40}))
+    function.hidden("tied links", q=draw_errors(random, [1, 2, 3], {2: tie, 3: tie}))
+    for stronger, weaker in (2, 3), (3, 2):
+        function.hidden("links that nearly tie", q=draw_errors(random, [1, 2, 3], {stronger: tie + NEAR, weaker: tie}))
+    function.hidden("a split that saves nothing", q=draw_errors(random, bushy, {bushy[-1]: 0}))
+    function.hidden("leaves with no error", q=draw_errors(random, chain, weak_branch, pure=True))
+    function.hidden("children before their parents", q=children_first(draw_errors(random, chain, weak_branch)))
+    function.hidden("a large tree with decimal errors", q=scaled(draw_errors(random, draw_bushy(random, 15)), 1 / 8))
+    function.hidden("tiny errors", q=scaled(draw_errors(random, bushy, weak_split), TINY))
+    function.hidden("huge errors", q=scaled(draw_errors(random, bushy, weak_split), HUGE))
 
-    @function.mistake("divides_by_leaves", "That divides by all the leaves of the branch. Pruning keeps one of them.")
+    @function.mistake(
+        "divides_by_leaves", "You divided by all the leaves of the branch. One leaf stays, so divide by one fewer."
+    )
     def over_all_leaves(q: NodeErrors) -> Link:
         return least({t: saving(q, t) / size(q, t) for t in q if 2 * t in q})
 
     @function.mistake(
-        "own_split_only", "That compares each node with its two children. Go down to its branch's leaves."
+        "own_split_only", "You compared each node with its two children. Compare it with the leaves of its branch."
     )
     def against_children(q: NodeErrors) -> Link:
         return least({t: own_saving(q, t) for t in q if 2 * t in q})
 
-    @function.mistake("no_division", "That compares whole savings. Divide each by the number of extra leaves.")
+    @function.mistake("no_division", "You compared whole savings. Divide each by the number of extra leaves.")
     def without_division(q: NodeErrors) -> Link:
         return least({t: saving(q, t) for t in q if 2 * t in q})
 
-    @function.mistake("strongest", "That is the link with the largest g. The weakest has the least.")
+    @function.mistake("strongest_link", "You returned the link with the largest g. Return the one with the least.")
     def strongest_link(q: NodeErrors) -> Link:
         strengths = link_strengths(q)
         node = max(strengths, key=strengths.__getitem__)

@@ -9,9 +9,9 @@ from course_lib.reference.pruning import NodeErrors, branch_error, cost_complexi
 def cost_mistakes(error: float, leaves: int, alpha: float) -> Mistakes:
     for_splits = cost_complexity(error, leaves - 1, alpha)
     return [
-        ("charges_splits", for_splits, "That charges alpha for each split. The price is for each leaf."),
-        ("error_only", error, "That is the subtree's training error, before its leaves are paid for."),
-        ("charges_once", error + alpha, "That adds alpha once. It is owed once for every leaf."),
+        ("charges_splits", for_splits, "You charged alpha for each split. Charge it for each leaf."),
+        ("error_only", error, "You gave only the training error. Add the price of the leaves."),
+        ("charges_once", error + alpha, "You added alpha once. Add it once for every leaf."),
     ]
 
 
@@ -24,10 +24,14 @@ def strength_mistakes(q: NodeErrors, node: int) -> Mistakes:
     saving, own, leaves = q[node] - branch_error(q, node), own_saving(q, node), len(leaves_of(q, node))
     per_leaf, strength = saving / leaves, saving / (leaves - 1)
     return [
-        ("divides_by_leaves", per_leaf, "That divides by all the leaves of the branch. Pruning keeps one of them."),
-        ("own_split_only", own, "That compares a node with its two children. Go down to its branch's leaves."),
-        ("no_division", saving, "That takes a branch's whole saving. A strength is a saving for each extra leaf."),
-        ("reversed", -strength, "That subtracts the wrong way round. A node alone has more error than its branch."),
+        (
+            "divides_by_leaves",
+            per_leaf,
+            "You divided by all the leaves of the branch. One leaf stays, so divide by one fewer.",
+        ),
+        ("own_split_only", own, "You compared a node with its two children. Compare it with the leaves of its branch."),
+        ("no_division", saving, "You took a branch's whole saving. Divide it by the number of extra leaves."),
+        ("reversed", -strength, "You subtracted in the wrong order. Start from the node's own error."),
     ]
 
 
@@ -44,9 +48,9 @@ def table_reading_mistakes(nsplit: Sequence[int], row: int) -> Mistakes:
     """For the number of leaves of the tree in `row`, counted from 0."""
     largest = nsplit[-1] + 1
     return [
-        ("counts_splits", nsplit[row], "That is the number of splits. A tree has one more leaf than it has splits."),
-        ("training_column", largest, "That tree has the lowest `rel error`, which is measured on the training rows."),
-        ("row_number", row + 1, "That is the row's number. Rows can skip sizes, so read `nsplit`."),
+        ("counts_splits", nsplit[row], "You gave the number of splits. Add one to get the number of leaves."),
+        ("training_column", largest, "You chose by `rel error`, which is the training error. Use `xerror`."),
+        ("row_number", row + 1, "You gave the row's number. Rows can skip sizes, so work from `nsplit`."),
     ]
 
 
@@ -55,6 +59,14 @@ def table_choice_mistakes(nsplit: Sequence[int], lowest: int, chosen: int) -> Mi
     best, too_small = nsplit[lowest] + 1, nsplit[chosen - 1] + 1
     return [
         *table_reading_mistakes(nsplit, chosen),
-        ("lowest_error", best, "That tree has the lowest `xerror`. The rule accepts a little more for a smaller tree."),
-        ("over_the_bar", too_small, "That tree's `xerror` is over the bar. Use only the lowest row's `xstd`, once."),
+        (
+            "lowest_error",
+            best,
+            "You took the lowest `xerror`. Add its `xstd`, and look for a smaller tree within that.",
+        ),
+        (
+            "over_the_bar",
+            too_small,
+            "You took a tree whose `xerror` is too high. Set the limit with the lowest row's `xstd`.",
+        ),
     ]

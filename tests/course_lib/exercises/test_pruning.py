@@ -8,10 +8,16 @@ import pytest
 from sklearn.model_selection import PredefinedSplit, cross_val_score
 from sklearn.tree import DecisionTreeRegressor
 
+from course_lib.checking.self_check import self_check
 from course_lib.checking.verdict import Outcome
 from course_lib.exercises.authoring.declaration import FunctionExercise
+from course_lib.explorers.pruning import ALPHAS
+from course_lib.figures.pruning import NOISE, both_errors, fitted, repair_bills
+from course_lib.reference.cross_validation import pruned_fold_errors, standard_error
+from course_lib.reference.growing import grow
+from course_lib.reference.pruning import best_subtree, branch_error, leaves_of, node_errors, pruning_path
 from course_lib.toolkit import fit_tree, tree_predictions
-from tests.lessons import check_part, declarations, grade_function
+from tests.lessons import check_part, declarations, grade_function, key_sheet_of
 
 LESSON = "05-pruning"
 FUNCTIONS = [exercise for exercise in declarations(LESSON) if isinstance(exercise, FunctionExercise)]
@@ -76,7 +82,7 @@ def rule_by_loop(leaves, errors):
     return None
 
 
-@pytest.mark.parametrize("seed", ["tests", "second", "third"])
+@pytest.mark.parametrize("seed", ["tests", "second", "third", "fourth", "fifth"])
 @pytest.mark.parametrize(
     ("exercise", "solution"),
     [
@@ -99,6 +105,38 @@ def test_right_solutions_earn_full_credit(exercise, solution, seed):
 def test_self_check_catches_every_bug_before_it_costs_marks(exercise):
     for mistake in exercise.mistakes:
         assert check_part(LESSON, exercise.id, exercise.name, mistake.gives).outcome is Outcome.WRONG, mistake.name
+
+
+def test_a_cut_that_changes_the_given_dictionary_loses_marks():
+    def cut_in_place(q, node):
+        for t in set(q) - set(cut_downwards(q, node)):
+            del q[t]
+        return q
+
+    verdict = grade_function(LESSON, "write_cut", cut_in_place)
+    assert verdict.credit < 1
+    assert "changes its argument `q`" in verdict.message
+
+
+@pytest.mark.parametrize("seed", ["tests", "second", "third"])
+def test_a_rule_that_refuses_a_tree_on_the_bar_loses_marks(seed):
+    def strictly_under(leaves, errors):
+        means = errors.mean(axis=1)
+        bar = means.min() + errors[means.argmin()].std(ddof=1) / np.sqrt(errors.shape[1])
+        return leaves[means < bar].min()
+
+    verdict = grade_function(LESSON, "write_one_se", strictly_under, seed)
+    assert verdict.credit < 1
+    assert "it fails on: a tree exactly on the bar" in verdict.message
+    assert verdict.mistakes == ("strictly_under",)
+
+
+@pytest.mark.parametrize(
+    ("wording", "outcome"),
+    [("never falls", Outcome.RIGHT), ("It never decreases.", Outcome.RIGHT), ("never rises", Outcome.WRONG)],
+)
+def test_an_option_is_read_in_other_words(wording, outcome):
+    assert check_part(LESSON, "raise_alpha", "raise_alpha_training", wording).outcome is outcome
 
 
 def test_cross_validating_with_scikit_learn_is_refused():
@@ -136,3 +174,45 @@ def test_cross_validating_with_scikit_learn_is_refused():
 )
 def test_answers_worked_on_paper_are_right(exercise, part, answer):
     assert check_part(LESSON, exercise, f"{exercise}_{part}", answer).outcome is Outcome.RIGHT
+
+
+@pytest.mark.parametrize(
+    ("exercise", "answers", "credits"),
+    [
+        ("price", [8, 40 + 15 * 8, (52 - 40) / 3], [0, 1, 1]),
+        ("link", [[14, 5, 1, 6], 3, 3], [0.5, 1, 1]),
+        ("link", [[6.5, 5, 3.5, 6], 1, 1], [1, 0, 1]),
+        ("cp_table", [9, 9, 0.4 * 5000], [1, 0, 1]),
+    ],
+)
+def test_one_slip_costs_once(exercise, answers, credits):
+    assert [verdict.credit for verdict in self_check(key_sheet_of(LESSON, exercise), 0, answers)] == credits
+
+
+def test_the_ten_cars_give_the_pruning_table_that_the_lesson_prints():
+    ages, bills = np.c_[1:11], [2, 4, 10, 12, 3, 5, 13, 15, 17, 19]
+    q = node_errors(grow(ages, bills, min_leaf=2), ages, bills)
+    assert q == pytest.approx({1: 342, 2: 82, 3: 20, 4: 2, 5: 53, 6: 2, 7: 2, 10: 2, 11: 2})
+    path = pruning_path(q)[::-1]
+    assert [round(step.alpha / q[1], 3) for step in path] == [0.702, 0.111, 0.047, 0]
+    assert [len(leaves_of(step.subtree)) - 1 for step in path] == [0, 1, 3, 4]
+    assert [round(branch_error(step.subtree) / q[1], 3) for step in path] == [1, 0.298, 0.076, 0.029]
+    assert leaves_of(best_subtree(q, 0.2 * q[1])) == [2, 3]
+
+
+def test_the_explorer_shows_what_the_lesson_says_it_will():
+    trees = {alpha: fitted(ccp_alpha=alpha / 60) for alpha in ALPHAS}
+    test_error = {alpha: both_errors(tree)[1] for alpha, tree in trees.items()}
+    assert trees[0].get_n_leaves() == 60 and trees[10].get_n_leaves() < 30 and test_error[10] < test_error[0]
+    assert [alpha for alpha in ALPHAS if test_error[alpha] == min(test_error.values())] == [60, 80]
+    assert (trees[60].get_n_leaves(), f"{test_error[60]:.1f}") == (4, "10.4")
+    assert both_errors(trees[10])[0] < NOISE**2 < test_error[60]
+
+
+def test_cross_validation_on_the_sixty_cars_keeps_four_leaves():
+    X, y, _, _ = repair_bills()
+    alphas = {fitted(ccp_alpha=alpha / 60).get_n_leaves(): alpha for alpha in (20, 40, 80, 160, 320)}
+    errors = {leaves: pruned_fold_errors(X, y, np.arange(60) % 5, alpha) for leaves, alpha in alphas.items()}
+    assert min(errors, key=lambda leaves: errors[leaves].mean()) == 5
+    assert np.round([errors[5].mean(), standard_error(errors[5]), errors[4].mean()], 1).tolist() == [11, 0.8, 11.4]
+    assert rule_by_vectors(np.array(list(errors)), np.array(list(errors.values()))) == 4
