@@ -9,6 +9,7 @@ from numpy import ndarray
 from course_lib.answers import Label, ListOf, Number, Value
 from course_lib.exercises.authoring import Ask, Data, exercise, final, listed, num, table
 from course_lib.exercises.forests.random_tables import random_features, random_responses, random_samples
+from course_lib.exercises.recurring.inputs import rescaled
 from course_lib.reference import forests
 from course_lib.reference.impurity import mean
 from course_lib.reference.splits import best_splits
@@ -25,15 +26,16 @@ def two_votes(ask: Ask, shares: list[float]) -> None:
         "Which class wins if each tree casts one vote (`vote_winner`)? What probability of `Renew` does the forest "
         "give if it averages the shares (`vote_probability`)?",
     )
-    vote = ask.answer("vote_winner", Label(), winner, "Write down each tree's own class first.", '"Renew" or "Leave"')
-    vote.mistake("averaged", "Leave", "That is the class that averaging the shares picks. Here each tree has one vote.")
+    classes = Label({"renews": "Renew", "renewed": "Renew", "renewal": "Renew", "leaves": "Leave"})
+    vote = ask.answer("vote_winner", classes, winner, "Write down each tree's own class first.", '"Renew" or "Leave"')
+    vote.mistake("averaged", "Leave", "You chose the class with the larger average share. Give each tree one vote.")
 
     chance = ask.number("vote_probability", average, "Use the five shares themselves.")
     chance.mistake(
-        "share_of_votes", share_of_votes, "That is the share of the votes, which forgets how sure each tree was."
+        "share_of_votes", share_of_votes, "You gave the share of the votes. Average the five leaves' shares."
     )
-    chance.mistake("other_class", 1 - average, "That is the probability of `Leave`.")
-    chance.mistake("total", sum(shares), "That is the total of the shares, not their mean.")
+    chance.mistake("other_class", 1 - average, "You gave the probability of `Leave`. Give that of `Renew`.")
+    chance.mistake("total", sum(shares), "You added the shares. Now divide by the number of trees.")
     ask.hints(
         "A tree votes for the class that has more than half of its leaf.",
         "For the second part forget the votes: add the shares and divide by the number of trees.",
@@ -41,7 +43,7 @@ def two_votes(ask: Ask, shares: list[float]) -> None:
     ask.solution(
         f"The votes are {listed(votes)}, so {final(winner)} wins by 3 to 2. The shares "
         f"average {num(sum(shares))} / 5 = {final(average)}, which favours Leave. The two rules can disagree: "
-        "three trees lean slightly one way, and two lean heavily the other."
+        "three trees favour Renew slightly, and two favour Leave strongly."
     )
 
 
@@ -60,8 +62,9 @@ def bag_by_hand(ask: Ask, x: list[int], y: list[int], samples: list[list[int]], 
     no_repeats = [stump_answer(sorted(set(rows))) for rows in samples]
     one_cut = [mean([y[row] for row in rows if row >= 2]) for rows in samples]
     ask.question(
-        "Fit the best stump (one split, least total $Q$, threshold at the midpoint) to each of three bootstrap "
-        "samples of this table."
+        "Fit the best stump to each of three bootstrap samples of this table. A stump is a tree with one split. The "
+        "best one has the least total $Q$, the sum of squared errors in its leaves (the RSS). Put each threshold "
+        "midway between two neighbouring values of $x$ in the sample."
         + table({"row": range(4), "x": x, "y": y}, sideways=True)
         + "\n".join(f"- Sample {number}: rows {listed(rows)}" for number, rows in enumerate(samples, start=1)),
         f"At $x = {new_x}$, what do the three stumps predict, in order (`stump_answers`), and what is the "
@@ -69,18 +72,23 @@ def bag_by_hand(ask: Ask, x: list[int], y: list[int], samples: list[list[int]], 
     )
     step = "Write out each sample's four (x, y) pairs, repeats included, and use only those."
     each = ask.answer("stump_answers", ListOf(Number()), answers, step, "a list of three numbers")
-    each.mistake("repeats_dropped", no_repeats, "That counts a repeated row once. It counts as often as it was drawn.")
+    each.mistake("repeats_dropped", no_repeats, "You counted a repeated row once. Count it as often as it was drawn.")
     each.mistake(
         "whole_table",
         [whole_table] * 3,
-        "That is the stump of the whole table, three times. Each sees only its sample.",
+        "You fitted every stump to the whole table. Fit each to its own sample.",
     )
-    each.mistake("one_threshold", one_cut, "That keeps the whole table's threshold. Each sample has its own midpoints.")
+    each.mistake("one_threshold", one_cut, "You kept the whole table's threshold. Find the midpoints of each sample.")
 
     together = ask.number("bagged_answer", bagged, "Check the three predictions, then give each the same weight.")
-    together.mistake("repeats_dropped", mean(no_repeats), "That is what counting a repeated row only once gives.")
-    together.mistake("median", median(answers), "That is the middle prediction. Bagging takes the mean.")
-    together.mistake("whole_table", whole_table, "That is what one stump on the whole table predicts.")
+    together.follows("np.mean(answers)", answers=each)
+    together.mistake(
+        "repeats_dropped", mean(no_repeats), "You counted a repeated row once. Count it as often as it was drawn."
+    )
+    together.mistake("median", median(answers), "You took the middle prediction. Take the mean.")
+    together.mistake(
+        "whole_table", whole_table, "You fitted one stump to the whole table. Fit one to each sample, and average."
+    )
     ask.hints(
         "Sample 1 is the pairs (2, 3), (2, 3), (4, 6), (8, 22). Treat it as a table of four rows.",
         "A threshold lies midway between neighbouring values of x in that sample, so it can differ between stumps.",
@@ -113,16 +121,16 @@ def own_bag(ask: Ask, thresholds: list[int], true_leaves: list[int], false_leave
     one_stump = mean(true_leaves if new_x <= mean(thresholds) else false_leaves)
     tests, outcomes = [f"x ≤ {cut}" for cut in thresholds], [str(new_x <= cut) for cut in thresholds]
     ask.question(
-        "Bagging has produced these four stumps."
+        "Bagging has produced these four stumps, which are regression trees with one split."
         + table({"stump": range(1, 5), "test": tests, "if True": true_leaves, "if False": false_leaves})
         + f"What is the bagged prediction at $x = {new_x}$ (`own_bagged`)?"
     )
     bagged = ask.number("own_bagged", mean(answers), "Get one number from each stump before you combine them.")
-    bagged.mistake("strict_test", mean(strict), "That sends a value equal to the threshold to False. The test is `<=`.")
-    bagged.mistake("median", median(answers), "That is the median of the stumps' answers. Bagging takes the mean.")
-    bagged.mistake("averaged_stump", one_stump, "That averages the stumps into one stump. Average their predictions.")
-    bagged.mistake("sides_swapped", mean(swapped), "That is what taking the wrong branch of every stump gives.")
-    bagged.mistake("total", 4 * bagged.value, "That is the total of the stumps' answers, not their mean.")
+    bagged.mistake("strict_test", mean(strict), "You sent a value equal to the threshold to False. Send it to True.")
+    bagged.mistake("median", median(answers), "You took the median of the stumps' answers. Take the mean.")
+    bagged.mistake("averaged_stump", one_stump, "You averaged the stumps into one stump. Average their predictions.")
+    bagged.mistake("sides_swapped", mean(swapped), "You took the wrong branch of every stump. Check each test again.")
+    bagged.mistake("total", 4 * bagged.value, "You added the stumps' answers. Now divide by the number of stumps.")
     ask.hints(
         "Each stump answers on its own, with its own threshold.",
         "Take the mean of the four answers. A value equal to a threshold passes the test.",
@@ -167,6 +175,25 @@ def _hidden(
     return {"X": X, "y": y, "samples": np.array(samples), "X_new": X_new, "max_depth": depth}
 
 
+def _hidden_inputs(random: Random) -> dict[str, Data]:
+    plain = _hidden(random, n_trees=3, depth=2)
+    X, rows = plain["X"], len(plain["y"])
+    features, responses = rescaled(np.vstack([X, plain["X_new"]])), rescaled(plain["y"] + 30)
+    return {
+        "a single tree": _hidden(random, n_trees=1, depth=2),
+        "fully grown trees": _hidden(random, n_trees=3, depth=None, new_rows=20),
+        "several features": _hidden(random, n_trees=3, depth=2, columns=3),
+        "one new row": _hidden(random, n_trees=3, depth=1, new_rows=1),
+        "as many trees as new rows": _hidden(random, n_trees=4, depth=1, new_rows=4),
+        "whole-number responses": _hidden(random, n_trees=3, depth=1, whole=True),
+        "responses that one split fits perfectly": plain | {"y": np.where(X[:, 0] > np.median(X), 7.5, 0)},
+        **{
+            kind: plain | {"X": values[:rows], "y": responses[kind], "X_new": values[rows:]}
+            for kind, values in features.items()
+        },
+    }
+
+
 @exercise("Bagging", minutes=8)
 def write_bagging(ask: Ask) -> None:
     ask.question("""
@@ -175,8 +202,10 @@ trees' mean prediction for each row of `X_new`, as a list or a one-dimensional a
 
 `X` and `X_new` are two-dimensional arrays with a column for each feature, and `y` is an array of numbers. `samples`
 is an array with one line of row numbers for each tree; a row counts as often as it appears. `max_depth` limits every
-tree, and `None` means no limit. Use `fit_tree(X, y, max_depth)` and `tree_predictions(tree, X)` for the single trees,
-but call nothing from scikit-learn yourself.
+tree, and `None` means no limit.
+
+Use two ready-made pieces, and do not call scikit-learn yourself. `fit_tree(X, y, max_depth)` grows one tree, and
+`tree_predictions(tree, X)` gives an array with its prediction for each row of `X`.
 """)
     step = "Print each tree's predictions for `X_new`, and average one column of them by hand."
     returns = Value("a list or array with one number for each row of `X_new`")
@@ -185,32 +214,27 @@ but call nothing from scikit-learn yourself.
     function.example("two stumps", **_example([[0, 1, 1, 2], [0, 2, 3, 3]], new_x=[1, 4, 7], depth=1))
     three_samples = [[0, 1, 1, 2], [3, 0, 2, 3], [1, 3, 1, 3]]
     function.example("three full trees", **_example(three_samples, new_x=[1, 5], depth=None))
-    for _ in range(2):
-        function.hidden("a single tree", **_hidden(ask.random, n_trees=1, depth=2))
-        function.hidden("fully grown trees", **_hidden(ask.random, n_trees=3, depth=None))
-        function.hidden("several features", **_hidden(ask.random, n_trees=3, depth=2, columns=3))
-        function.hidden("one new row", **_hidden(ask.random, n_trees=3, depth=1, new_rows=1))
-        function.hidden("as many trees as new rows", **_hidden(ask.random, n_trees=4, depth=1, new_rows=4))
-        function.hidden("whole-number responses", **_hidden(ask.random, n_trees=3, depth=1, whole=True))
+    for kind, arguments in _hidden_inputs(ask.random).items():
+        function.hidden(kind, **arguments)
 
-    @function.mistake("whole_table", "That is one tree on the whole table. Give each tree its sample's rows.")
+    @function.mistake("whole_table", "You fitted one tree to the whole table. Give each tree its sample's rows.")
     def whole_table(X: ndarray, y: ndarray, samples: ndarray, X_new: ndarray, max_depth: int | None) -> ndarray:
         return tree_predictions(fit_tree(X, y, max_depth), X_new)
 
-    @function.mistake("wrong_axis", "That averages over the rows. Average over the trees.")
+    @function.mistake("wrong_axis", "You averaged over the rows. Average over the trees.")
     def wrong_axis(X: ndarray, y: ndarray, samples: ndarray, X_new: ndarray, max_depth: int | None) -> ndarray:
         return np.mean([tree_predictions(fit_tree(X[rows], y[rows], max_depth), X_new) for rows in samples], axis=1)
 
-    @function.mistake("last_tree_only", "That is the last tree's prediction alone. Keep every tree's.")
+    @function.mistake("last_tree_only", "You kept only the last tree's predictions. Keep every tree's.")
     def last_tree_only(X: ndarray, y: ndarray, samples: ndarray, X_new: ndarray, max_depth: int | None) -> ndarray:
         return tree_predictions(fit_tree(X[samples[-1]], y[samples[-1]], max_depth), X_new)
 
-    @function.mistake("repeats_dropped", "That counts a repeated row only once.")
+    @function.mistake("repeats_dropped", "You counted a repeated row once. Keep the repeats in each sample.")
     def repeats_dropped(X: ndarray, y: ndarray, samples: ndarray, X_new: ndarray, max_depth: int | None) -> ndarray:
         trees = [fit_tree(X[np.unique(rows)], y[np.unique(rows)], max_depth) for rows in samples]
         return np.mean([tree_predictions(tree, X_new) for tree in trees], axis=0)
 
-    @function.mistake("depth_ignored", "Those trees are fully grown. Pass `max_depth` on.")
+    @function.mistake("depth_ignored", "You grew the trees without a limit. Pass `max_depth` to `fit_tree`.")
     def depth_ignored(X: ndarray, y: ndarray, samples: ndarray, X_new: ndarray, max_depth: int | None) -> ndarray:
         return np.mean([tree_predictions(fit_tree(X[rows], y[rows]), X_new) for rows in samples], axis=0)
 

@@ -19,10 +19,14 @@ def spot_sample(ask: Ask) -> None:
     step = "Count the draws, and look at the largest row number."
     choice = ask.answer("sample_choice", Choice([short, from_one, right, long]), right, step)
     choice.mistake(
-        "distinct_rows_only", short, "That might be the different rows in a sample, but it is too few draws."
+        "distinct_rows_only", short, "You chose a list with too few draws. Compare its length with the number of rows."
     )
-    choice.mistake("counts_from_one", from_one, "One of those numbers is not a row of this table.")
-    choice.mistake("repeats_added", long, "Repeats take the place of other rows. They are not extra.")
+    choice.mistake(
+        "counts_from_one", from_one, "You chose a list with a number that is not a row. Check the largest row number."
+    )
+    choice.mistake(
+        "repeats_added", long, "You chose a list with too many draws. Count each repeat as one of the draws."
+    )
     ask.hints("How many draws does a bootstrap sample have?", "Repeats are allowed, and every draw must be a real row.")
     ask.solution(
         "A bootstrap sample of six rows has exactly six draws, each a number from 0 to 5, and repeats are allowed. "
@@ -40,19 +44,36 @@ def left_out(ask: Ask, n: int) -> None:
         "Give fractions, or three decimals."
     )
     chance = ask.number("missed_chance", missed, "Every draw has to miss the row.")
-    chance.mistake("one_draw", 1 - 1 / n, "That is the chance that one draw misses the row.")
-    chance.mistake("large_table", 1 / math.e, "That is the limit for a large table. Four rows is far from it.")
-    chance.mistake("chance_included", present, "That is the chance that the row is in the sample.")
-    chance.mistake("always_drawn", n**-n, "That is the chance that every draw picks the row.")
+    chance.mistake(
+        "one_draw",
+        1 - 1 / n,
+        "You gave the chance that one draw misses the row. Find the chance that all the draws do.",
+    )
+    chance.mistake(
+        "large_table", 1 / math.e, "You used the limit for a large table. Work out the chance for this number of rows."
+    )
+    chance.mistake(
+        "chance_included",
+        present,
+        "You gave the chance that the row is in the sample. Find the chance that it is missed.",
+    )
+    chance.mistake(
+        "always_drawn", n**-n, "You gave the chance that every draw picks the row. Find the chance that none does."
+    )
 
     # The question allows the chance to three decimals, so carrying that forward is right too.
     carried_forward = round(n * (1 - round(missed, 3)), 3)
     step = "Each row has the same chance of being in the sample. Round only at the end."
     rows = ask.number("different_rows", AnyOf(different, carried_forward), step)
-    rows.mistake("rows_missed", n * missed, "That is the average number of rows left out.")
-    rows.mistake("share", present, "That is a share of the rows. The question asks how many.")
-    rows.mistake("large_table", n * (1 - 1 / math.e), "That uses the share for a large table.")
-    rows.mistake("draws", n, "That is the number of draws, some of which repeat a row.")
+    rows.follows("n * (1 - missed)", missed=chance, n=n)
+    rows.mistake(
+        "rows_missed", n * missed, "You counted the rows that are left out. Count those that are in the sample."
+    )
+    rows.mistake("share", present, "You gave a share of the rows. Multiply it by the number of rows.")
+    rows.mistake(
+        "large_table", n * (1 - 1 / math.e), "You used the share for a large table. Use the chance for this table."
+    )
+    rows.mistake("draws", n, "You gave the number of draws. Count a repeated row only once.")
     ask.hints(
         "What is the chance that a single draw misses row 0?",
         "The draws are independent, so their chances multiply.",
@@ -84,17 +105,19 @@ def own_sample(ask: Ask, y: list[int], sample: list[int]) -> None:
     )
     step, note = "Tick off each row as it is drawn.", "a list of row numbers, in any order"
     rows = ask.answer("own_missed_rows", ListOf(Count(), ordered=False), missed, step, note)
-    rows.mistake("in_bag", in_bag, "Those are the rows in the bag.")
-    rows.mistake("responses", missed_y, "Those are responses. Give the row numbers.")
-    rows.mistake("counts_from_one", [row + 1 for row in missed], "That numbers the rows from 1. Here they start at 0.")
+    rows.mistake("in_bag", in_bag, "You listed the rows in the sample. List those that were never drawn.")
+    rows.mistake("responses", missed_y, "You listed responses. List the row numbers.")
+    rows.mistake("counts_from_one", [row + 1 for row in missed], "You numbered the rows from 1. Number them from 0.")
 
     root = ask.number("own_root_mean", root_mean, "Write down one response for every draw.")
     root.mistake(
-        "repeats_dropped", mean(in_bag_y), "That counts a repeated row once. It counts as often as it was drawn."
+        "repeats_dropped", mean(in_bag_y), "You counted a repeated row once. Count it as often as it was drawn."
     )
-    root.mistake("whole_table", mean(y), "That is the whole table's mean. The tree sees only its sample.")
-    root.mistake("row_numbers", mean(sample), "That averages the row numbers, not their responses.")
-    root.mistake("out_of_bag_rows", mean(missed_y), "That is the mean of the rows that the tree never saw.")
+    root.mistake("whole_table", mean(y), "You averaged the whole table. Average only the sample.")
+    root.mistake("row_numbers", mean(sample), "You averaged the row numbers. Average those rows' responses.")
+    root.mistake(
+        "out_of_bag_rows", mean(missed_y), "You averaged the out-of-bag rows. Average the rows that were drawn."
+    )
     ask.hints(
         "A row is out of bag if its number is never drawn.",
         "The root holds the whole sample. A row drawn twice is in it twice.",
@@ -124,38 +147,35 @@ There is no one right output. Your samples are judged on their shape and on whet
     function.example("sixty samples of six rows", n=6, n_trees=60, seed=2)
     function.example("four samples of fifty rows", n=50, n_trees=4, seed=3)
     between, seeds = ask.random.randint, (100, 999_999)
-    for _ in range(2):
-        function.hidden("a table with one row", n=1, n_trees=between(2, 9), seed=between(*seeds))
-    for _ in range(2):
-        function.hidden("a single tree", n=between(150, 250), n_trees=1, seed=between(*seeds))
-    for _ in range(2):
-        function.hidden("few rows and many trees", n=between(3, 5), n_trees=between(100, 150), seed=between(*seeds))
-    for _ in range(2):
-        function.hidden("many rows and few trees", n=between(100, 150), n_trees=between(3, 5), seed=between(*seeds))
-    for _ in range(2):
-        size = between(30, 35)
-        function.hidden("as many trees as rows", n=size, n_trees=size, seed=between(*seeds))
+    sizes = {
+        "a table with one row": (1, between(2, 9)),
+        "a table with two rows": (2, between(150, 200)),
+        "a single tree": (between(150, 250), 1),
+        "few rows and many trees": (between(3, 5), between(100, 150)),
+        "many rows and few trees": (between(100, 150), between(3, 5)),
+        "as many trees as rows": (between(30, 35),) * 2,
+    }
+    for kind, (n, n_trees) in sizes.items():
+        function.hidden(kind, n=n, n_trees=n_trees, seed=between(*seeds))
 
     @function.mistake(
-        "without_replacement", "Rows hardly ever repeat, as when they are shuffled. Draw with replacement."
+        "without_replacement", "You drew samples in which rows almost never repeat. Draw with replacement."
     )
     def without_replacement(n: int, n_trees: int, seed: int) -> list[np.ndarray]:
         rng = np.random.default_rng(seed)
         return [rng.permutation(n) for _ in range(n_trees)]
 
-    @function.mistake(
-        "reseeded", "Every tree gets the same sample, as when the generator is made anew inside the loop."
-    )
+    @function.mistake("reseeded", "You gave every tree the same sample. Make the generator once, before the loop.")
     def reseeded(n: int, n_trees: int, seed: int) -> list[np.ndarray]:
         return [np.random.default_rng(seed).integers(0, n, size=n) for _ in range(n_trees)]
 
     @function.mistake(
-        "last_row_missing", "The last row is never drawn. `rng.integers` already stops short of its upper end."
+        "last_row_missing", "You never draw the last row. `rng.integers` leaves out its upper end, so pass `n`."
     )
     def last_row_missing(n: int, n_trees: int, seed: int) -> np.ndarray:
         return np.random.default_rng(seed).integers(0, n - 1, size=(n_trees, n))
 
-    @function.mistake("transposed", "The shape is wrong: there should be `n_trees` samples, each of length `n`.")
+    @function.mistake("transposed", "You returned the wrong shape. Return `n_trees` samples, each of length `n`.")
     def transposed(n: int, n_trees: int, seed: int) -> np.ndarray:
         return np.random.default_rng(seed).integers(0, n, size=(n, n_trees))
 

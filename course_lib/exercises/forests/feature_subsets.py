@@ -11,30 +11,48 @@ from course_lib.exercises.authoring import Ask, Data, exercise, final, listed, t
 @exercise("What makes it a random forest?", minutes=2)
 def feature_draws(ask: Ask) -> None:
     ask.question(
-        "A random forest has 12 features and offers $m = 3$ at a time. When are the 3 drawn (`draw_when`)? "
-        "Compared with bagging, what does this do to the trees (`draw_effect`)?"
+        "A random forest has $p = 12$ features. A split may use only $m = 3$ of them (`mtry = 3`), drawn at random. "
+        "When are the 3 drawn (`draw_when`)? Compared with bagging, what does this do to the trees (`draw_effect`)?"
     )
     once, each_tree, each_split = "Once for the whole forest", "Once for each tree", "Afresh at every split"
     step = "Ask how many different features one tree can use."
-    when = ask.answer("draw_when", Choice([once, each_tree, each_split]), each_split, step)
-    when.mistake("once", once, "That would just throw nine features away.")
-    when.mistake("each_tree", each_tree, "Then no tree could ever combine more than three features.")
+    wordings = {
+        f"{again}at {every} {split}": each_split
+        for again in ("", "again ")
+        for every in ("each", "every")
+        for split in ("split", "node")
+    }
+    when = ask.answer("draw_when", Choice([once, each_tree, each_split], wordings), each_split, step)
+    when.mistake(
+        "once", once, "You chose one draw in all, so nine features are never used. Ask how a tree could use all."
+    )
+    when.mistake(
+        "each_tree",
+        each_tree,
+        "You chose one draw for each tree, so it has only three features. Ask how it could use all.",
+    )
 
     better = "Each tree is usually more accurate, and the trees are less correlated"
     less_alike = "Each tree is usually less accurate, and the trees are less correlated"
     more_alike = "Each tree is usually less accurate, and the trees are more correlated"
     step = "Think of one node that is not offered the strongest feature."
     effect = ask.answer("draw_effect", Choice([better, less_alike, more_alike]), less_alike, step)
-    effect.mistake("better_trees", better, "A node that is denied its best feature does not make a better split.")
-    effect.mistake("more_alike", more_alike, "Trees that must use different features do not become more alike.")
+    effect.mistake(
+        "better_trees",
+        better,
+        "You said that each tree improves. Think of a node that is not offered its best feature.",
+    )
+    effect.mistake(
+        "more_alike", more_alike, "You said that the trees become more alike. Think of two roots with different offers."
+    )
     ask.hints(
         "Could one tree in this forest use all 12 features?",
         "Bagged trees all tend to start with the same strong feature. What happens when it is often missing?",
     )
     ask.solution(
-        f"{final(each_split)}, so one tree can still use every feature. A node often has to settle for a weaker "
-        f"split, and different trees settle for different ones. {final(less_alike)}. The lower correlation "
-        "lowers the floor under the forest's variance."
+        f"{final(each_split)}, so one tree can still use every feature. A node often has to use a weaker split, and "
+        f"different trees use different ones. {final(less_alike)}. The lower correlation lowers the floor under the "
+        "forest's variance."
     )
 
 
@@ -54,7 +72,8 @@ def own_offer(ask: Ask, falls: dict[str, int], offered: list[str]) -> None:
     draws = math.comb(p, m)
     one_draw = 1 / draws if len(wins) > 1 else None
     ask.question(
-        "At one node of a random forest, the best cut on each feature would lower $Q$ by these amounts."
+        "At one node of a random forest, the best cut on each feature would lower $Q$, the sum of squared errors, by "
+        "these amounts."
         + table({"feature": falls, "fall in Q": falls.values()}, sideways=True)
         + f"The node is offered {m} features at random, and they are {listed(offered)}. Which does "
         f"it split on (`own_winner`)? There were {draws} equally likely draws. "
@@ -62,16 +81,34 @@ def own_offer(ask: Ask, falls: dict[str, int], offered: list[str]) -> None:
         "Give a fraction, or three decimals."
     )
     step = "Cover up the features that were not offered."
-    feature = ask.answer("own_winner", Label(), winner, step, "a feature's letter, in quotes")
-    feature.mistake("best_of_all", best_of_all, "That is what bagging would choose. This node was not offered it.")
-    feature.mistake("smallest_fall", loser, "That lowers Q the least of those offered.")
+    feature = ask.answer(
+        "own_winner",
+        Label({f"feature {name}": name for name in "ABCDEFG"}),
+        winner,
+        step,
+        "a feature's letter, in quotes",
+    )
+    feature.mistake(
+        "best_of_all", best_of_all, "You chose the best of all the features. Choose only among those that were offered."
+    )
+    feature.mistake("smallest_fall", loser, "You chose the smallest fall in Q among those offered. Choose the largest.")
 
     chance = ask.number("own_win_chance", len(wins) / draws, "List the draws in which it is the strongest.")
+    wins_of = {name.lower(): math.comb(sum(fall < falls[name] for fall in falls.values()), m - 1) for name in falls}
+    chance.follows("wins[winner] / draws", winner=feature, wins=wins_of, draws=draws)
     chance.mistake(
-        "chance_offered", m / p, "That is its chance of being offered. It must also beat the others offered."
+        "chance_offered",
+        m / p,
+        "You gave its chance of being offered. Count only the draws in which it is also the best.",
     )
-    chance.mistake("random_feature", 1 / p, "That picks the split's feature at random. Only the offer is random.")
-    chance.mistake("this_draw_only", one_draw, "That is the chance of this one draw. Others lead to the same split.")
+    chance.mistake(
+        "random_feature",
+        1 / p,
+        "You gave every feature the same chance. Count the draws in which this one is the best.",
+    )
+    chance.mistake(
+        "this_draw_only", one_draw, "You counted only this draw. Count the other draws that lead to the same split too."
+    )
     ask.hints(
         "The node takes the largest fall among the features that it is offered.",
         "Your feature wins a draw only if it is in it and every other feature in it is weaker.",

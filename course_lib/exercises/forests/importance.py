@@ -9,6 +9,7 @@ from course_lib.answers import Choice
 from course_lib.exercises.authoring import Ask, Data, exercise, final, listed, num, table
 from course_lib.exercises.forests.random_tables import random_features, random_responses, random_samples
 from course_lib.exercises.recurring.forests import credit_for, importance_mistakes
+from course_lib.exercises.recurring.inputs import rescaled
 from course_lib.reference import forests
 from course_lib.toolkit import ALL_TOOLS, tree_predictions
 from course_lib.tree import Leaf, Split, Tree
@@ -32,8 +33,14 @@ def read_importance(ask: Ask) -> None:
     larger = "Its values are larger than those of the other features"
     step = "Ask which rows each kind of importance is measured on."
     advert = ask.answer("advert_reason", Choice([predicts, fits_noise, larger]), fits_noise, step)
-    advert.mistake("predicts", predicts, "Then shuffling it would raise the error.")
-    advert.mistake("scale", larger, "A tree uses only the order of a feature's values, not their size.")
+    advert.mistake(
+        "predicts",
+        predicts,
+        "You said that it helps on new flats. Look at what shuffling it does to the held-out error.",
+    )
+    advert.mistake(
+        "scale", larger, "You chose the size of its values, but a tree uses only their order. Think about its cuts."
+    )
 
     stand_in = "Each can stand in for the other, so together they may matter much more"
     matters_less = "The size of a flat matters far less than its distance to the centre"
@@ -43,9 +50,13 @@ def read_importance(ask: Ask) -> None:
     area.mistake(
         "unimportant",
         matters_less,
-        "Shuffling one area leaves the other in place, so neither score measures size as a whole.",
+        "You judged size by shuffling one area at a time. Ask what the other area still tells.",
     )
-    area.mistake("drop_both", drop_both, "Dropping one may cost little, but only because the other is still there.")
+    area.mistake(
+        "drop_both",
+        drop_both,
+        "You dropped both areas, but each was scored with the other in place. Think of them together.",
+    )
     ask.hints(
         "Impurity importance is earned on the training rows. Can a meaningless feature lower Q there?",
         "Shuffle floor area alone. Has the forest lost all knowledge of the flat's size?",
@@ -78,22 +89,22 @@ def own_importance(ask: Ask, features: list[str], node_q: list[int], true_q: lis
     nodes = ["root", "root's True child", "root's False child"]
     children = {"Q of its True child": true_q, "Q of its False child": false_q}
     ask.question(
-        "A regression tree has three splits."
+        "A regression tree has three splits. A node's $Q$ is the sum of squared errors that it would make as a leaf."
         + table({"node": nodes, "splits on": features, "its Q": node_q, **children})
         + "What is the impurity importance of age, scaled so that the two features' importances add to 1 "
         "(`own_age_importance`)?"
     )
-    step = "Find each split's fall in Q. The three should add to the root's Q less that of the four leaves."
+    step = "Find each split's fall in Q. The three should add to the root's Q minus that of the four leaves."
     share = ask.number("own_age_importance", for_age / total, step)
     share.mistakes(importance_mistakes("age", features, node_q, falls))
-    share.mistake("unscaled", for_age, "That is the total fall for age, not yet a share.")
-    share.mistake("other_feature", 1 - share.value, "That is income's share.")
+    share.mistake("unscaled", for_age, "You gave the total fall for age. Divide it by the total of all the falls.")
+    share.mistake("other_feature", 1 - share.value, "You gave the share of income. Use the splits on age.")
     ask.hints(
-        "A split's fall is its node's Q less the Q of both children.",
+        "A split's fall is its node's Q minus the Q of both children.",
         "Add the falls of the splits on age, and divide by the falls of all three splits.",
     )
     ask.solution(
-        f"Each node's Q less its children's gives falls of {listed(falls)}, which add to {total}. "
+        f"Each node's Q minus its children's gives falls of {listed(falls)}, which add to {total}. "
         f"Age earns {for_age} of that, so its importance is {for_age} / {total} = {final(share.value)}."
     )
 
@@ -116,25 +127,25 @@ def own_shuffle(ask: Ask, x: list[int], shuffled_x: list[int], y: list[int], tru
     error_before, error_after = forests.prediction_error(y, before), forests.prediction_error(y, after)
     gap = forests.prediction_error(before, after)
     ask.question(
-        f"A stump predicts {true_leaf} if $x \\le 5$, and {false_leaf} otherwise. Here are four held-out rows, "
+        f"A tree predicts {true_leaf} if $x \\le 5$, and {false_leaf} otherwise. Here are four held-out rows, "
         "with one shuffle of their $x$ column."
         + table({"y": y, "x": x, "x after the shuffle": shuffled_x})
         + "What is the permutation importance of $x$ on this shuffle, as a rise in mean squared error (`own_rise`)?"
     )
     rise = ask.number("own_rise", error_after - error_before, "Find the mean squared error twice, against the same y.")
-    rise.mistake("no_baseline", error_after, "That is the error after the shuffle. Some of it was there before.")
-    rise.mistake("total", len(y) * rise.value, "That is the rise in the total squared error, not in the mean.")
-    rise.mistake("reversed", -rise.value, "That subtracts the wrong way round.")
+    rise.mistake("no_baseline", error_after, "You gave the error after the shuffle. Subtract the error before it.")
     rise.mistake(
-        "against_predictions", gap, "That compares the new predictions with the old ones. Compare each with y."
+        "total", len(y) * rise.value, "You gave the rise in the total squared error. Divide by the number of rows."
     )
-    rise.mistake("y_shuffled_too", 0, "That is what moving y along with x gives. The responses stay put.")
+    rise.mistake("reversed", -rise.value, "You subtracted in the wrong order. Start from the error after the shuffle.")
+    rise.mistake("against_predictions", gap, "You compared the new predictions with the old ones. Compare each with y.")
+    rise.mistake("y_shuffled_too", 0, "You found no rise, as if y had moved with x. Keep y in its place.")
     ask.hints(
         "Predict the four rows from the true x, and again from the shuffled x.",
         "Score both sets of predictions against y, and subtract the error before from the error after.",
     )
     ask.solution(
-        f"The responses are {listed(y)}. Before the shuffle the stump predicts {listed(before)}, with mean "
+        f"The responses are {listed(y)}. Before the shuffle the tree predicts {listed(before)}, with mean "
         f"squared error {num(error_before)}. After it the stump predicts {listed(after)}, with "
         f"{num(error_after)}. The rise is {final(rise.value)}."
     )
@@ -163,15 +174,36 @@ def _hidden(random: Random, n_trees: int, sign: int, columns: int = 2) -> Data:
             return {"trees": trees, "X": X, "y": y, "feature": feature, "order": order}
 
 
+def _hidden_inputs(random: Random) -> dict[str, Data]:
+    plain = _hidden(random, n_trees=3, sign=1)
+    inputs = {
+        "a single tree": _hidden(random, n_trees=1, sign=1),
+        "one feature": _hidden(random, n_trees=4, sign=1, columns=1),
+        "many features": _hidden(random, n_trees=3, sign=1, columns=4),
+        "a feature that no tree uses": _hidden(random, n_trees=2, sign=0),
+        "a shuffle that lowers the error": _hidden(random, n_trees=2, sign=-1),
+        "an order that moves nothing": plain | {"order": np.arange(8)},
+        "a forest with no error before the shuffle": plain | {"y": forests.forest_predict(plain["trees"], plain["X"])},
+    }
+    line = random_features(random, 8, 1)
+    order = np.roll(np.argsort(line[:, 0]), 3)[np.argsort(np.argsort(line[:, 0]))]  # moves each value by three ranks
+    samples = np.vstack([np.arange(8), np.arange(8), random_samples(random, 8, 1)])
+    for kind, X in rescaled(line).items():
+        y = rescaled(line[:, 0] + 1)[kind]
+        inputs[kind] = {"trees": forests.bag(X, y, samples, max_depth=2), "X": X, "y": y, "feature": 0, "order": order}
+    return inputs
+
+
 @exercise("Permutation importance", minutes=10)
 def write_importance(ask: Ask) -> None:
     ask.question("""
-Write `permutation_rise(trees, X, y, feature, order)`. The forest predicts the mean of the list `trees`. Return its
-mean squared error on the arrays `X` and `y` after one column is shuffled, minus its mean squared error before. The
-result may be zero or negative.
+Write `permutation_rise(trees, X, y, feature, order)`. `trees` is a list of regression trees, and the forest predicts
+the mean of their predictions. Return its mean squared error on the arrays `X` and `y` after one column of `X` is
+shuffled, minus its mean squared error before. The result may be zero or negative.
 
 `feature` is the number of that column. The shuffle is given to you: row `i` takes its value of the feature from row
-`order[i]`. The other columns and `y` stay as they are. Use `tree_predictions(tree, X)` for the single trees.
+`order[i]`. The other columns and `y` are not shuffled. Use the ready-made `tree_predictions(tree, X)`, which gives an
+array with one tree's prediction for each row of `X`.
 """)
     step = "Print `X` and your shuffled table side by side. They should differ in one column only."
     function = ask.function("permutation_rise", forests.permutation_rise, step, tools=ALL_TOOLS)
@@ -180,28 +212,18 @@ result may be zero or negative.
     function.example("one stump, shuffling its feature", trees=stumps[:1], X=X, y=y, feature=0, order=order)
     function.example("one stump, shuffling the other feature", trees=stumps[:1], X=X, y=y, feature=1, order=order)
     function.example("two stumps", trees=stumps, X=X, y=y, feature=0, order=order)
-    for _ in range(2):
-        function.hidden("a single tree", **_hidden(ask.random, n_trees=1, sign=1))
-        function.hidden("several trees", **_hidden(ask.random, n_trees=4, sign=1))
-        function.hidden("many features", **_hidden(ask.random, n_trees=3, sign=1, columns=4))
-        function.hidden("a feature that no tree uses", **_hidden(ask.random, n_trees=2, sign=0))
-        function.hidden("a shuffle that lowers the error", **_hidden(ask.random, n_trees=2, sign=-1))
+    for kind, arguments in _hidden_inputs(ask.random).items():
+        function.hidden(kind, **arguments)
 
-    @function.mistake("no_copy", "Both errors are the same, as when `X` itself is changed. Shuffle `X.copy()`.")
-    def no_copy(trees: list[Tree], X: ndarray, y: ndarray, feature: int, order: ndarray) -> float:
-        shuffled = X
-        shuffled[:, feature] = X[order, feature]
-        return forest_error(trees, shuffled, y) - forest_error(trees, X, y)
-
-    @function.mistake("no_baseline", "That is the error after the shuffle. Subtract the error before it.")
+    @function.mistake("no_baseline", "You returned the error after the shuffle. Subtract the error before it.")
     def no_baseline(trees: list[Tree], X: ndarray, y: ndarray, feature: int, order: ndarray) -> float:
         return forest_error(trees, with_column_shuffled(X, feature, order), y)
 
-    @function.mistake("every_column", "That moves whole rows of `X`. Move one column only.")
+    @function.mistake("every_column", "You moved whole rows of `X`. Move one column only.")
     def every_column(trees: list[Tree], X: ndarray, y: ndarray, feature: int, order: ndarray) -> float:
         return forest_error(trees, X[order], y) - forest_error(trees, X, y)
 
-    @function.mistake("tree_by_tree", "That scores the trees one at a time. Average their predictions first.")
+    @function.mistake("tree_by_tree", "You scored the trees one at a time. Average their predictions first.")
     def tree_by_tree(trees: list[Tree], X: ndarray, y: ndarray, feature: int, order: ndarray) -> float:
         shuffled = with_column_shuffled(X, feature, order)
         return float(np.mean([forest_error([tree], shuffled, y) - forest_error([tree], X, y) for tree in trees]))

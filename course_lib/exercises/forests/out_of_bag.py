@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from course_lib.exercises.authoring import Ask, Data, exercise, final, listed, num, table
-from course_lib.exercises.forests.random_tables import random_responses, random_samples
+from course_lib.exercises.forests.random_tables import random_features, random_responses, random_samples
 from course_lib.exercises.recurring.forests import OOB_ERROR_BUGS, oob_error_mistakes
+from course_lib.exercises.recurring.inputs import rescaled
 from course_lib.reference import forests
 from course_lib.reference.impurity import mean
 from course_lib.toolkit import ALL_TOOLS
@@ -48,15 +49,20 @@ def oob_votes(ask: Ask, y: list[str], samples: list[list[int]], votes: list[list
         "(`oob_rate`)? Each tree has one vote.",
     )
     rows = ask.count("rows_scored", scored, "For each row, look for a sample that misses it.")
-    rows.mistake("every_row", len(y), "That is every row. A row needs a tree that never saw it.")
-    rows.mistake("pairs", int(unseen.sum()), "That counts a row again for each tree that missed it.")
+    rows.mistake("every_row", len(y), "You counted every row. Count a row only if some sample misses it.")
+    rows.mistake(
+        "pairs", int(unseen.sum()), "You counted a row again for each tree that missed it. Count each row once."
+    )
 
     rate = ask.number("oob_rate", wrong / scored, "Hold one vote for each row, among the trees that never saw it.")
-    rate.mistake("all_trees", training_error, "That lets every tree vote on every row, so it is the training error.")
-    rate.mistake("divides_by_n", wrong / len(y), "That divides by all the rows, even one with no out-of-bag tree.")
-    rate.mistake("single_votes", single_votes, "That scores each vote separately. Find each row's winner first.")
-    rate.mistake("count", wrong, "That is the number of wrong rows. A rate is a share.")
-    rate.mistake("accuracy", 1 - rate.value, "That is the share that is right.")
+    rate.follows("wrong / scored", scored=rows, wrong=wrong)
+    rate.mistake(
+        "all_trees", training_error, "You let every tree vote on every row. Use only the trees that missed the row."
+    )
+    rate.mistake("divides_by_n", wrong / len(y), "You divided by all the rows. Count only rows that some tree missed.")
+    rate.mistake("single_votes", single_votes, "You scored each vote separately. Find each row's winner first.")
+    rate.mistake("count", wrong, "You gave the number of wrong rows. Divide by the number of rows that you scored.")
+    rate.mistake("accuracy", 1 - rate.value, "You gave the share that is right. Give the share that is wrong.")
     ask.hints(CROSS_OUT, "What is left in a column is that row's vote. Skip a column with nothing left.")
     cast = [listed(ballots[unseen[:, row], row]) for row in winners]
     working = {"row": winners, "out-of-bag votes": cast, "winner": winners.values(), "true class": y[1:]}
@@ -71,11 +77,9 @@ def _draw_forest(random: Random) -> Data | None:
     judges = [sum(row not in rows for rows in samples) for row in range(5)]
     if judges.count(0) != 1 or 2 not in judges or 3 in judges:
         return None
-    y = random.sample(range(7, 21), 5)
-    predictions = [
-        [y[row] + random.choice([-1, 0, 1] if row in rows else [-6, -4, -2, 2, 4, 6]) for row in range(5)]
-        for rows in samples
-    ]
+    # Full trees on a feature that is not shown. Even responses make every mean of two predictions whole.
+    X, y = random_features(random, 5, 1), random.sample(range(6, 24, 2), 5)
+    predictions = forests.predictions_by_tree(forests.bag(X, y, samples), X).astype(int).tolist()
     return {"y": y, "samples": samples, "predictions": predictions, "row": judges.index(2)}
 
 
@@ -89,21 +93,23 @@ def own_oob(ask: Ask, y: list[int], samples: list[list[int]], predictions: list[
     ask.question(
         "Three regression trees were grown on these bootstrap samples.",
         _list_of_samples(samples),
-        "Here are the responses, and a made-up prediction from every tree for every row."
+        "Here are the responses, and what every tree predicts for every row."
         + _table_of_predictions("y", y, predictions)
         + f"Find row {row}'s out-of-bag prediction (`own_oob_prediction`), and the out-of-bag mean squared error "
         "(`own_oob_error`). Skip any row that has no out-of-bag prediction.",
     )
     one = ask.number("own_oob_prediction", by_row[row], "Find the samples in which this row's number does not appear.")
-    one.mistake("all_trees", mean(all_trees), "That averages every tree, even one that was grown on this row.")
-    one.mistake("in_bag_trees", mean(in_bag), "That uses the tree whose sample holds the row. Use the others.")
+    one.mistake("all_trees", mean(all_trees), "You averaged every tree. Leave out a tree whose sample holds this row.")
+    one.mistake("in_bag_trees", mean(in_bag), "You used the tree whose sample holds the row. Use the other trees.")
     one.mistake(
-        "divides_by_all_trees", sum(judges) / 3, "That divides by all three trees. Divide by the number that you used."
+        "divides_by_all_trees", sum(judges) / 3, "You divided by all three trees. Divide by the number that you used."
     )
-    one.mistake("first_tree_only", judges[0], "That is one tree's answer. Another tree missed this row too.")
+    one.mistake("first_tree_only", judges[0], "You used only one tree. Use every tree that missed this row.")
 
     step = "Get one prediction for each row, then one squared error for each row."
     error = ask.number("own_oob_error", mean(squares), step)
+    others = sum(squares) - (y[row] - by_row[row]) ** 2
+    error.follows("(others + (y - guess) ** 2) / rows", guess=one, y=y[row], others=others, rows=len(squares))
     error.mistakes(oob_error_mistakes(y, samples, predictions))
     ask.hints(
         CROSS_OUT,
@@ -144,14 +150,38 @@ def _hidden(random: Random, rows: int, n_trees: int, always_in: bool = False, ze
     return {"y": random_responses(random, rows), "samples": samples, "predictions": predictions}
 
 
+def _hidden_inputs(random: Random) -> dict[str, Data]:
+    plain = _hidden(random, rows=6, n_trees=4, always_in=True)
+    y, predictions = plain["y"], plain["predictions"]
+    whole = {"y": np.rint(y).astype(int), "predictions": np.rint(predictions).astype(int)}
+    two_rows = {"y": y[:2], "samples": np.array([[1, 1], [0, 1], [1, 1]]), "predictions": predictions[:3, :2]}
+    return {
+        "every row out of bag for some tree": _hidden(random, rows=7, n_trees=12),
+        "a row that is in every sample": _hidden(random, rows=25, n_trees=4, always_in=True),
+        "a single tree": _hidden(random, rows=8, n_trees=1, always_in=True),
+        "as many trees as rows": _hidden(random, rows=6, n_trees=6),
+        "predictions of exactly 0": _hidden(random, rows=6, n_trees=8, zeros=True),
+        "only one row that is ever out of bag": two_rows,
+        "arrays of integers": plain | whole,
+        "trees that make no error": plain | {"predictions": np.tile(y, (4, 1))},
+        **{
+            kind: plain | {"y": values[0], "predictions": values[1:]}
+            for kind, values in rescaled(np.vstack([y, predictions]) + 30).items()
+        },
+    }
+
+
 @exercise("Out-of-bag error", minutes=12)
 def write_oob(ask: Ask) -> None:
     ask.question("""
 Write `oob_error(y, samples, predictions)`, which returns a regression forest's out-of-bag mean squared error.
 
 All three are arrays. `y` holds the `n` training responses. `samples[b]` holds the row numbers on which tree `b` was
-grown, in any order, and `predictions[b, i]` is what tree `b` predicts for training row `i`. Skip any row that is in
-every sample. At least one row is out of bag for some tree. A prediction may be any number, including 0.
+grown, in any order, and `predictions[b, i]` is what tree `b` predicts for training row `i`. Responses and predictions
+may be any integers or floats, including 0.
+
+A row's out-of-bag prediction is the mean prediction of the trees whose samples do not hold it. Skip any row that is in
+every sample. At least one row has an out-of-bag prediction.
 """)
     step = "For one row, print the trees that you use. None of their samples should hold that row."
     function = ask.function("oob_error", forests.oob_error, step, tools=ALL_TOOLS)
@@ -160,12 +190,8 @@ every sample. At least one row is out of bag for some tree. A prediction may be 
     function.example(
         "a row that is in both samples", **_example([3, 5, 10], [[0, 1, 1], [2, 0, 2]], [[3, 5, 6], [4, 7, 10]])
     )
-    for _ in range(3):
-        function.hidden("every row out of bag for some tree", **_hidden(ask.random, rows=7, n_trees=12))
-        function.hidden("a row that is in every sample", **_hidden(ask.random, rows=9, n_trees=4, always_in=True))
-        function.hidden("a single tree", **_hidden(ask.random, rows=8, n_trees=1, always_in=True))
-        function.hidden("as many trees as rows", **_hidden(ask.random, rows=6, n_trees=6))
-        function.hidden("predictions of exactly 0", **_hidden(ask.random, rows=6, n_trees=8, zeros=True))
+    for kind, arguments in _hidden_inputs(ask.random).items():
+        function.hidden(kind, **arguments)
     for name, bug, message in OOB_ERROR_BUGS:
         function.mistake(name, message)(bug)
     ask.hints(

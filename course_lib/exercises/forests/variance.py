@@ -15,8 +15,8 @@ ADD_THE_PARTS = "Work out the shared part and the shrinking part separately, the
 def ten_trees(ask: Ask, B: int, rho: float, variance: int) -> None:
     floor, unshared, of_mean = rho * variance, (1 - rho) * variance, variance_of_average(variance, rho, B)
     ask.question(
-        f"Each of {B} trees has variance {variance}, and the correlation between any two of them is {rho}. "
-        "What is the variance of their mean (`ten_trees_variance`)?"
+        f"A forest has $B = {B}$ trees. Each tree's prediction has variance {variance}, and the correlation between "
+        f"any two of them is {rho}. What is the variance of their mean (`ten_trees_variance`)?"
     )
     ask.number("ten_trees_variance", of_mean, ADD_THE_PARTS).mistakes(variance_mistakes(variance, rho, B))
     ask.hints(
@@ -55,13 +55,15 @@ def own_variance(ask: Ask, variance: int, rho: float, B: int, target: float) -> 
     ask.number("own_mean_variance", of_mean, ADD_THE_PARTS).mistakes(variance_mistakes(variance, rho, B))
 
     trees = ask.count("own_trees_needed", needed, "Put your number back into the formula, then try one fewer.")
-    trees.mistake("assumes_independence", if_independent, "That many would do if the trees were independent.")
-    trees.mistake("drops_floor", without_floor, "That forgets the floor, which uses up most of the target.")
     trees.mistake(
-        "whole_variance_shrinks", all_shrinking, "That divides the whole variance by B. Only the unshared part shrinks."
+        "assumes_independence", if_independent, "You treated the trees as independent. Use their correlation."
+    )
+    trees.mistake("drops_floor", without_floor, "You left out the shared part. Subtract it from the target first.")
+    trees.mistake(
+        "whole_variance_shrinks", all_shrinking, "You divided the whole variance by B. Divide only the unshared part."
     )
     trees.mistake(
-        "one_too_many", needed + 1, "Reaching the target exactly is enough. In code, check for rounding error."
+        "one_too_many", needed + 1, "You took one tree too many. The variance may equal the target, so try one fewer."
     )
     ask.hints(
         r"The variance of the mean is $\rho s^2 + (1 - \rho) s^2 / B$.",
@@ -78,20 +80,25 @@ def own_variance(ask: Ask, variance: int, rho: float, B: int, target: float) -> 
 @exercise("Ten times the trees", minutes=2)
 def more_trees(ask: Ask) -> None:
     ask.question(
-        "A random forest of 300 fully grown trees is grown on to 3,000 trees, with the same data and settings. "
+        "A random forest has $B = 300$ fully grown trees. You raise $B$ to 3,000, with the same data and settings. "
         "What should you expect of its error on new data?"
     )
     rises = "It rises, because the larger model overfits"
     tenth = "It falls to about a tenth"
     falls = "It falls a long way, because the bias shrinks"
     levels_off = "It stays about the same or falls slightly"
+    wordings = dict.fromkeys(["stays about the same", "about the same", "falls slightly"], levels_off)
     step = "Ask which of noise, bias and the two parts of the variance depend on the number of trees."
-    choice = ask.answer("more_trees_choice", Choice([rises, tenth, falls, levels_off]), levels_off, step)
-    choice.mistake("overfits", rises, "More leaves can overfit. A new tree is only one more draw in an average.")
+    choice = ask.answer("more_trees_choice", Choice([rises, tenth, falls, levels_off], wordings), levels_off, step)
     choice.mistake(
-        "one_tenth", tenth, "Only one part of the variance is divided by the number of trees, and it is already small."
+        "overfits", rises, "You treated more trees like more leaves. Ask what one more term does to an average."
     )
-    choice.mistake("less_bias", falls, "An average of trees has the same bias as one of them.")
+    choice.mistake(
+        "one_tenth", tenth, "You divided the whole error by ten. Ask which part of it depends on the number of trees."
+    )
+    choice.mistake(
+        "less_bias", falls, "You expected less bias. Compare the bias of an average with that of one of its trees."
+    )
     ask.hints(
         "The error is noise, plus squared bias, plus variance. Where does $B$ appear?",
         r"How much of $(1 - \rho) s^2 / B$ is left at $B = 300$?",

@@ -13,16 +13,16 @@ def variance_mistakes(variance: float, rho: float, n_trees: int) -> Mistakes:
     independent, floor, shrinking = variance / n_trees, rho * variance, (1 - rho) * variance / n_trees
     swapped = variance_of_average(variance, 1 - rho, n_trees)
     squared = None if variance == 1 else variance_of_average(variance**2, rho, n_trees)
-    all_divided = "That divides the whole variance by B. Only the unshared part is divided."
+    all_divided = "You divided the whole variance by B, and added the floor. Divide only the unshared part."
     return [
-        ("assumes_independence", independent, "That is what independent trees would give. These are correlated."),
-        ("floor_only", floor, "That is the floor alone, which only an endless forest reaches."),
-        ("drops_floor", shrinking, "That is only the part that shrinks. The part that the trees share stays."),
-        ("no_gain", variance, "That is one tree's variance. Averaging helps unless the correlation is 1."),
-        ("cancels_fully", 0, "Errors only partly cancel: the average still varies."),
+        ("assumes_independence", independent, "You treated the trees as independent. Use their correlation."),
+        ("floor_only", floor, "You gave only the shared part. Add the part that is divided by B."),
+        ("drops_floor", shrinking, "You gave only the part that is divided by B. Add the shared part."),
+        ("no_gain", variance, "You gave one tree's variance. Divide its unshared part by B."),
+        ("cancels_fully", 0, "You let the errors cancel completely. Work out the shared part and the unshared part."),
         ("whole_variance_shrinks", floor + independent, all_divided),
-        ("shares_swapped", swapped, "That is the formula with rho and 1 - rho changed over."),
-        ("variance_squared", squared, "That squares the variance. The number given is already s squared."),
+        ("shares_swapped", swapped, "You exchanged rho and 1 - rho. Use rho for the part that is not divided by B."),
+        ("variance_squared", squared, "You squared the variance. It is already s squared, so use it as it is."),
     ]
 
 
@@ -61,21 +61,21 @@ def error_as_a_total(y: np.ndarray, samples: np.ndarray, predictions: np.ndarray
 
 # These are functions because students make the same mistakes in code as by hand.
 OOB_ERROR_BUGS = [
-    ("all_trees", error_of_all_trees, "That is the training error: it lets every tree predict every row."),
-    ("divides_by_n", error_over_every_row, "That divides by all the rows, even those with no out-of-bag tree."),
+    ("all_trees", error_of_all_trees, "You let every tree predict every row. Use only the trees that missed the row."),
+    ("divides_by_n", error_over_every_row, "You divided by all the rows. Count only rows that some tree missed."),
     (
         "single_trees",
         error_of_single_trees,
-        "That scores the trees one at a time. Average a row's predictions first, then square.",
+        "You scored the trees one at a time. Average a row's predictions first, then square.",
     ),
     (
         "squares_first",
         error_squared_first,
-        "That averages each row's squared errors. Average its predictions first, then square.",
+        "You averaged each row's squared errors. Average its predictions first, then square.",
     ),
-    ("in_bag_trees", error_of_in_bag_trees, "That uses the trees whose samples hold the row. Use the others."),
-    ("zero_for_missing", error_with_zeros, "That predicts 0 for a row that is in every sample. Skip such a row."),
-    ("total", error_as_a_total, "That is the total of the squared errors, not their mean."),
+    ("in_bag_trees", error_of_in_bag_trees, "You used the trees whose samples hold the row. Use the other trees."),
+    ("zero_for_missing", error_with_zeros, "You predicted 0 for a row that is in every sample. Skip such a row."),
+    ("total", error_as_a_total, "You added the squared errors. Now divide by the number of rows that you scored."),
 ]
 
 
@@ -95,7 +95,7 @@ def importance_mistakes(feature: str, features: Sequence[str], node_q: Sequence[
     share_of_splits = features.count(feature) / len(features)
     share_of_q = credit_for(feature, features, node_q) / sum(node_q)
     return [
-        ("over_root_q", over_root_q, "That divides by the root's Q, some of which no split removed."),
-        ("counts_splits", share_of_splits, "That counts splits. A split earns as much as it lowers Q."),
-        ("node_q", share_of_q, "That credits a split with its node's whole Q, not with the fall."),
+        ("over_root_q", over_root_q, "You divided by the root's Q. Divide by the total of all the falls in Q."),
+        ("counts_splits", share_of_splits, "You counted the splits. Add up how much each split lowers Q."),
+        ("node_q", share_of_q, "You gave each split its node's whole Q. Subtract the Q of both children."),
     ]

@@ -4,6 +4,7 @@ import random
 
 import numpy as np
 import pytest
+from sklearn.ensemble import RandomForestRegressor
 from sklearn.metrics import mean_squared_error
 from sklearn.tree import DecisionTreeRegressor
 from sklearn.utils import resample
@@ -11,6 +12,8 @@ from sklearn.utils import resample
 from course_lib.answers import Given
 from course_lib.answers.bootstrap_samples import BootstrapSamples
 from course_lib.checking.verdict import Outcome
+from course_lib.explorers.forests import _growths
+from course_lib.figures import forests as figures
 from course_lib.reference.growing import grow, predict_row
 from course_lib.toolkit import fit_tree, tree_predictions
 from tests.lessons import ANSWER_KEY, check_part, declaration, grade_function, key_number
@@ -48,14 +51,14 @@ def oob_in_loops(y, samples, predictions):
 
 
 def oob_with_a_mask(y, samples, predictions):
-    masked = predictions.copy()
+    masked = predictions.astype(float)
     np.put_along_axis(masked, samples, np.nan, axis=1)
     return np.nanmean((y - np.nanmean(masked, axis=0)) ** 2)
 
 
-def rise_in_place(trees, X, y, feature, order):
+def rise_on_a_copy(trees, X, y, feature, order):
     before = np.mean((y - sum(tree_predictions(tree, X) for tree in trees) / len(trees)) ** 2)
-    X[:, feature] = X[:, feature][order]
+    X = np.column_stack([column[order] if j == feature else column for j, column in enumerate(X.T)])
     return np.mean((y - sum(tree_predictions(tree, X) for tree in trees) / len(trees)) ** 2) - before
 
 
@@ -68,7 +71,7 @@ def rise_row_by_row(trees, X, y, feature, order):
     return total / len(y)
 
 
-@pytest.mark.parametrize("seed", ["tests", "spring", "autumn"])
+@pytest.mark.parametrize("seed", ["tests", "spring", "summer", "autumn", "winter"])
 @pytest.mark.parametrize(
     ("exercise", "function"),
     [
@@ -78,7 +81,7 @@ def rise_row_by_row(trees, X, y, feature, order):
         ("write_bagging", bagging_with_other_tie_choices),
         ("write_oob", oob_in_loops),
         ("write_oob", oob_with_a_mask),
-        ("write_importance", rise_in_place),
+        ("write_importance", rise_on_a_copy),
         ("write_importance", rise_row_by_row),
     ],
 )
@@ -154,3 +157,60 @@ def test_the_answer_keys_variance_is_accepted_and_its_mistakes_are_named():
 )
 def test_hand_answers(exercise, name, answer):
     assert check_part(LESSON, exercise, name, answer).outcome is Outcome.RIGHT
+
+
+@pytest.mark.parametrize("measures_first", [True, False])
+def test_a_shuffle_that_changes_the_given_table_is_told_to_copy_it(measures_first):
+    def rise_in_place(trees, X, y, feature, order):
+        rise = rise_on_a_copy(trees, X, y, feature, order)
+        X[:, feature] = X[order, feature]
+        return rise if measures_first else 0.0  # the changed table is scored twice
+
+    verdict = grade_function(LESSON, "write_importance", rise_in_place)
+    assert verdict.credit < 0.5
+    assert "changes its argument `X`" in verdict.message
+
+
+def test_only_lowering_the_middle_vans_bill_moves_the_cut():
+    ages, bills = np.c_[1:6], np.array([1, 3, 8, 12, 13])
+    changes = [(row, by) for row in range(5) for by in (-1, 1)]
+    cuts = {(row, by): fit_tree(ages, bills + by * np.eye(5)[row], max_depth=1).threshold for row, by in changes}
+    assert [change for change, cut in cuts.items() if cut != 2.5] == [(2, -1)]
+
+
+def test_the_explorer_shows_what_the_lesson_says_it_will():
+    deep, medium, shallow = _growths().values()
+    one, ten, most = deep.test_error[[0, 9, -1]]
+    assert one - ten > 0.75 * (one - most)
+    assert np.ptp(deep.test_error[49:]) < 0.05 * most
+    assert deep.training_error[-1] < figures.NOISE**2 < medium.test_error[-1] < most < shallow.test_error[-1]
+    assert shallow.curves.max() < figures.true_hires(figures.temperature_grid()).max()
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("leaf_size", [1, 5])
+def test_out_of_bag_error_is_nearer_to_test_error_than_training_error_is(leaf_size, seed):
+    (X, y), (X_test, y_test) = figures.bike_days(100, seed=0), figures.bike_days(1000, seed=1)
+    forest = RandomForestRegressor(40, min_samples_leaf=leaf_size, oob_score=True, random_state=seed).fit(X, y)
+    training, oob = (mean_squared_error(y, each) for each in (forest.predict(X), forest.oob_prediction_))
+    test = mean_squared_error(y_test, forest.predict(X_test))
+    assert abs(test - oob) < (test - training) / 2
+
+
+def test_fewer_features_give_worse_trees_and_for_a_while_a_better_forest():
+    left, middle, right = figures.feature_subsets.__wrapped__().axes
+    assert [bars[0].get_height() for bars in left.containers] == pytest.approx([2 / 3, 1 / 5], abs=0.05)
+    assert np.all(np.diff(middle.lines[0].get_ydata()) < 0)
+    error = dict(right.lines[0].get_xydata())
+    assert error[3] < error[5] < error[8] < error[1] and error[3] < error[2]
+
+
+def test_the_importance_traps_are_as_the_lesson_describes():
+    impurity, permutation, with_mileage = (
+        [bar.get_width() for bar in axes.containers[0]] for axes in figures.importance_traps.__wrapped__().axes
+    )
+    _, city, serial_number, paint = impurity
+    assert serial_number > 1.5 * city > 5 * paint
+    assert permutation[2:] == pytest.approx([0, 0], abs=0.2)
+    assert (permutation[0], with_mileage[0]) == pytest.approx((13, 3), abs=0.7)
+    assert with_mileage[-1] > 0.5
