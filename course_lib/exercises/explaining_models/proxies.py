@@ -25,7 +25,7 @@ def proxy(ask: Ask, drivers: list[list[int]], cost: list[list[int]]) -> None:
     mix = counts.sum(axis=0) / counts.sum()
     unaware, averaged = np.average(costs, axis=1, weights=counts), costs @ mix
     gap, own_gap = unaware[1] - unaware[0], averaged[1] - averaged[0]
-    cells = {"address": np.repeat(["country", "city"], 2), "group": "ABAB", "drivers": counts.ravel()}
+    cells: Data = {"address": np.repeat(["country", "city"], 2), "group": "ABAB", "drivers": counts.ravel()}
     ask.question(
         "An insurer may use a driver's address in its prices, but not the driver's group."
         + table(cells | {"expected cost of one driver": costs.ravel()}),
