@@ -5,7 +5,7 @@ from random import Random
 import numpy as np
 
 from course_lib.answers import ListOf, Number
-from course_lib.exercises.authoring import Ask, Data, exercise, final, listed, num, table
+from course_lib.exercises.authoring import Ask, Data, exercise, final, num, table
 
 
 def _draw_leaf(random: Random) -> Data | None:
@@ -65,7 +65,7 @@ def count_round(ask: Ask, exposure: list[int], rates: list[float], claims: list[
         "Adding a step to ln(rate) multiplies the rate by exp(step). The step is the shrunken leaf value.",
     )
     ask.solution(
-        f"The rows expect {listed(each_expected)} claims, which add up to {final(expected)}.",
+        f"The rows expect {num(each_expected[0])} and {num(each_expected[1])} claims, or {final(expected)} in all.",
         f"They had {actual} claims. The leaf value is ({actual} - {num(expected)}) / {num(expected)} = {final(value)}.",
         f"Multiply both rates by exp({learning_rate} × leaf value) = {num(factor)}. They become {final(old * factor)}.",
     )

@@ -125,7 +125,7 @@ def write_shrunken(ask: Ask) -> None:
         "of a portfolio. Every exposure is positive. The array `in_leaf` is True for the policies in one leaf, and "
         "False for the others. The leaf has at least one policy, and may have all of them.",
         "Return the leaf's rate, shrunk towards the rate of the whole portfolio with the credibility constant `k`. "
-        "`k` is in years, and may be 0.",
+        "A leaf with exposure E has credibility E / (E + k). `k` is in years, and may be 0.",
     )
     step = "Print the portfolio's rate, the leaf's claims and the leaf's exposure. Then work the result out by hand."
     function = ask.function("shrunken_rate", _leaf_rate, step, Value("a number"))

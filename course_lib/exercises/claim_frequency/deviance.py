@@ -10,6 +10,9 @@ from course_lib.exercises.claim_frequency.portfolios import portfolios
 from course_lib.exercises.recurring.inputs import uniform
 from course_lib.reference.claim_frequency import deviance, node_deviance, rate, row_deviances
 
+FORMULA = (
+    "For $y$ actual and $\\mu$ expected claims, the Poisson deviance is $2\\,[\\,y \\ln(y/\\mu) - (y - \\mu)\\,]$."
+)
 HALVED = "You left out the factor 2. Multiply the whole bracket by 2."
 BASE_10 = "You used logarithms to base 10. Use the natural logarithm, ln."
 SQUARED = "You found the squared error. Use the formula for the Poisson deviance."
@@ -29,7 +32,8 @@ def three_misses(ask: Ask, claims: list[int], expected: list[float]) -> None:
     ask.question(
         "A model predicted the number of claims in three groups of policies."
         + table({"actual claims": claims, "expected claims": expected}, sideways=True)
-        + "Find the Poisson deviance of each group, in the order of the table (`three_misses`)."
+        + "Find the Poisson deviance of each group, in the order of the table (`three_misses`).",
+        FORMULA,
     )
     step = "For each group, work out 2 [y ln(y / μ) - (y - μ)]."
     answer = ask.answer("three_misses", ListOf(Number()), costs, step, "a list of three numbers")
@@ -68,7 +72,8 @@ def own_deviance(ask: Ask, exposure: list[int], claims: list[int]) -> None:
         "A node of a Poisson tree holds three rows. It predicts one rate, which is fitted to these rows."
         + table({"exposure (years)": exposure, "claims": claims}, sideways=True)
         + "Find the expected claims of each row (`own_deviance_expected`), and the node's total Poisson deviance "
-        "(`own_deviance_total`)."
+        "(`own_deviance_total`).",
+        FORMULA,
     )
 
     step = "Find the node's rate, and multiply it by each exposure."
@@ -106,6 +111,7 @@ def write_deviance(ask: Ask) -> None:
         "at least one row. `claims` holds whole numbers, which may be 0. `exposure` holds positive numbers of years. "
         "`rates` holds the model's positive rates, in claims a year.",
         "Return the Poisson deviance of the claim counts, added over all the rows.",
+        FORMULA + " Count $0 \\ln 0$ as 0.",
     )
     step = "Find each row's expected claims. Then print each row's deviance, and compare it with one worked by hand."
     function = ask.function("poisson_deviance", _deviance_of_rates, step)

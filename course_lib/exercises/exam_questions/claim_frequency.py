@@ -5,7 +5,7 @@ from random import Random
 import numpy as np
 
 from course_lib.answers import Label
-from course_lib.exercises.authoring import Ask, Data, exercise, listed, num, table
+from course_lib.exercises.authoring import Ask, Data, exercise, table
 from course_lib.exercises.authoring.multiple_choice import offer_between
 from course_lib.exercises.recurring.statements import Point, three_of, which_statements
 from course_lib.figures.claim_frequency import actual_and_expected
@@ -161,8 +161,10 @@ def exam_poisson_gain(ask: Ask, policies: list[int], exposure: list[int], claims
         "The reduction is twice the sum, over the children, of claims × ln(child's rate / parent's rate).",
     )
     ask.solution(
-        f"The parent's rate is {y.sum()} / {years.sum()} = {num(parent)}. The children's are {listed(y / years)}. "
-        f"The terms claims × ln(child's rate / parent's rate) are {listed(terms)}. Twice their sum is {gain:.2f}."
+        f"The parent's rate is {y.sum()} / {years.sum()} = {parent:.5f}. "
+        f"The children's rates are {y[0] / years[0]:.5f} and {y[1] / years[1]:.5f}. "
+        f"The terms claims × ln(child's rate / parent's rate) are {terms[0]:.3f} and {terms[1]:.3f}. "
+        f"Twice their sum is {gain:.2f}."
     )
     ask.revise("The gain of a Poisson split", lesson=LESSON, section=3, practice="own_cut")
 
