@@ -9,16 +9,15 @@ import numpy as np
 
 from course_lib.answers import BestSplit, ListOf, Threshold
 from course_lib.exercises.authoring import AnyOf, Ask, Data, exercise, final, listed, table
-from course_lib.exercises.choosing_splits._shared import (
-    CASES_OF_EACH_KIND,
-    DIGITS,
+from course_lib.exercises.choosing_splits.working import fall_steps, q_steps, to_3_places
+from course_lib.exercises.recurring import inputs
+from course_lib.exercises.recurring.scoring_splits import (
+    WHAT_IS_LEFT,
+    WHAT_Q_IS,
     children_at,
-    mixture,
-    to_3_places,
-    uniform,
+    cut_between,
+    fall_mistakes,
 )
-from course_lib.exercises.choosing_splits.fall_in_q import WHAT_IS_LEFT, fall_steps, q_steps
-from course_lib.exercises.recurring.scoring_splits import cut_between, fall_mistakes
 from course_lib.reference.impurity import sum_of_squares
 from course_lib.reference.splits import best_splits, split_scores
 
@@ -48,10 +47,16 @@ def candidate_thresholds(ask: Ask, x: list[int]) -> None:
     note = "a list of thresholds, such as [1.5, 4]"
     cuts = ask.answer(f"{ask.id}_list", ListOf(Threshold(), ordered=False), candidates, step, note)
     cuts.mistake(
-        "repeats_kept", with_repeats, "That is what keeping the repeats gives. No cut fits between two equal values."
+        "repeats_kept",
+        with_repeats,
+        "You kept the repeated values. No cut fits between equal values, so remove the repeats first.",
     )
-    cuts.mistake("not_sorted", unsorted, "Those are the midpoints of the rows in the order given. Sort them first.")
-    cuts.mistake("largest_value_included", values, "One of those thresholds sends every row to the True side.")
+    cuts.mistake("not_sorted", unsorted, "You took midpoints in the order given. Sort the values first.")
+    cuts.mistake(
+        "largest_value_included",
+        values,
+        "You included a threshold that sends every row to the True side. Leave it out.",
+    )
     ask.hints(
         "Two thresholds are the same split if they send the same rows to the True side.",
         "Write the different values in increasing order. Each gap between neighbours gives one candidate.",
@@ -86,17 +91,20 @@ def own_cut(ask: Ask, x: list[int], y: list[int]) -> None:
     ask.question(
         "A node has a feature `x` and a numeric response `y`."
         + table({"x": x, "y": y}, sideways=True)
-        + "Find a threshold `own_cut_t` for which `x <= t` lowers Q the most, and that fall in Q, `own_cut_fall`. "
-        + DIGITS
+        + "Find a threshold `own_cut_t` for which `x <= t` lowers Q the most, and that fall in Q, `own_cut_fall`.",
+        WHAT_Q_IS,
     )
 
     step = "Find the fall for each of the four gaps. The threshold is a value of x, in the winning gap."
     t = ask.answer("own_cut_t", Threshold(), thresholds[best], step, "the best threshold")
-    t.mistake("widest_gap", widest, "That cut puts the children's means furthest apart, but their sizes count too.")
-    t.mistake("highest_score", worst, "That cut leaves the most Q. The best one leaves the least.")
+    t.mistake(
+        "widest_gap", widest, "You chose the cut whose means are furthest apart. Sizes count too, so compare the falls."
+    )
+    t.mistake("highest_score", worst, "You chose the cut that leaves the most Q. Choose the one that leaves the least.")
 
     step = "At your best cut, take the children's total Q from the parent's."
     fall = ask.number("own_cut_fall", falls[best], step, "the fall in Q at that threshold")
+    fall.follows("falls[np.sum(x <= t)]", t=t, x=x, falls=[0, *falls.tolist(), 0])
     fall.mistake("what_is_left", scores[best], WHAT_IS_LEFT)
     fall.mistakes(fall_mistakes(cuts[best]))
 
@@ -125,6 +133,28 @@ def _every_score(X: np.ndarray, y: np.ndarray) -> dict[tuple[int, float], float]
     return {cut: sum(map(sum_of_squares, children)) for cut, children in _every_cut(X, y).items()}
 
 
+def _hidden_tables(random: Random) -> dict[str, inputs.Table]:
+    def along(ranks: Iterable[int], pattern: list[int]) -> inputs.Table:
+        """A constant feature, then one with these ranks. Stretching and shifting the responses moves no cut."""
+        x = np.sort(inputs.uniform(random, len(pattern)))[list(ranks)]
+        y = np.array(pattern, dtype=float) * random.randint(2, 9) + random.randint(-20, 20)
+        order = inputs.shuffled(random, np.arange(len(y)))
+        return np.c_[np.full(len(y), 7), x][order], y[order]
+
+    tables = inputs.tables(random)
+    X, y = tables["huge values"]
+    return tables | {
+        "huge values": (X, y * inputs.HUGE**2),  # beyond any large number that stands in for infinity
+        "a best cut that is not obvious": along(range(7), [6, 7, 5, 10, 15, 0, 10]),  # other measures of spread miss it
+        "repeated values": along([0, 0, 1, 1, 1, 2, 2], [0, 1, 2, 9, 8, 9, 11]),
+        "a best cut in the first gap": along(range(6), [40, 1, 4, 2, 5, 3]),
+        "a best cut in the last gap": along(range(6), [1, 4, 2, 5, 3, 40]),
+        "cuts that lower Q by nothing": along([0, 0, 1, 1], [0, 4, 4, 0]),
+        "no possible cut": along([0, 0, 0], [1, 5, 2]),
+        "one row": along([0], [3]),
+    }
+
+
 @exercise("Write the search for the best split", minutes=15)
 def write_best_split(ask: Ask) -> None:
     ask.question(
@@ -133,7 +163,8 @@ def write_best_split(ask: Ask) -> None:
         "lowest total Q, where `feature` is a column number counted from 0.",
         "Any threshold in the right gap is accepted, and so is any split that ties for best. Return a best split "
         "even if it lowers Q by nothing. Return `None` only if no column has two different values. Plain loops "
-        "are fine here.",
+        "are fine here. The numbers may be of any sign and any size.",
+        WHAT_Q_IS,
     )
     step = (
         "Print every (feature, threshold, score) that your loops try, and compare with a table made by hand. "
@@ -142,50 +173,46 @@ def write_best_split(ask: Ask) -> None:
     function = ask.function("best_split", _any_best_split, step, BestSplit())
     function.example("one feature", X=np.array([[4], [1], [3], [2], [5], [6]]), y=np.array([6.0, 0, 6, 3, 4, 9]))
     function.example("two features", X=np.array([[1, 30], [2, 10], [3, 40], [4, 10]]), y=np.array([9.0, 1, 8, 2]))
+    function.example("large responses", X=np.array([[1], [2], [3]]), y=np.array([150_000.0, 190_000, 640_000]))
     function.example("a cut that lowers Q by nothing", X=np.array([[1], [1], [2], [2]]), y=np.array([0.0, 4, 4, 0]))
     function.example("no possible cut", X=np.array([[3, 5], [3, 5]]), y=np.array([1.0, 2]))
+    for kind, (X, y) in _hidden_tables(ask.random).items():
+        function.hidden(kind, X=X, y=y)
 
-    def hidden(kind: str, columns: list[Any], y: Any) -> None:
-        function.hidden(kind, X=np.column_stack(columns), y=np.array(y, dtype=float))
-
-    random = ask.random
-    for _ in range(CASES_OF_EACH_KIND):
-        signal = uniform(random, 10, -3, 3)
-        columns = [uniform(random, 10), uniform(random, 10)]
-        columns.insert(random.randint(1, 2), signal)
-        stepped = uniform(random, 10, 0, 4) + 12 * (signal > sorted(signal)[3])
-        ranks, end = random.sample(range(8), 8), random.choice([0, 7])
-        low, high = random.sample(range(10, 30), 2)
-        rows = random.randint(1, 4)
-        hidden("one feature", [random.sample(range(40), 12)], uniform(random, 12))
-        hidden("several features", columns, stepped)
-        hidden("repeated values", [mixture(random, range(3), 12) for _ in range(2)], uniform(random, 12))
-        hidden("a best cut at one end", [ranks], [random.randint(0, 5) + 40 * (rank == end) for rank in ranks])
-        hidden("a constant feature", [[low] * 9, random.sample(range(20), 9)], uniform(random, 9))
-        hidden("cuts that lower Q by nothing", [[low, low, high, high], [1, 2, 1, 2]], [low, high, high, low])
-        hidden("no possible cut", [[low] * rows, [high] * rows], uniform(random, rows))
-
-    @function.mistake("variances_added", "It adds the children's variances, which ignores their sizes. Add their Qs.")
+    @function.mistake("variances_added", "You added the children's variances, which ignores their sizes. Add their Qs.")
     def variances_added(X: np.ndarray, y: np.ndarray) -> Any:
         scores = {cut: left.var() + right.var() for cut, (left, right) in _every_cut(X, y).items()}
         return min(scores, key=scores.__getitem__, default=None)
 
-    @function.mistake("first_feature_only", "It searches only the first column. Is the `return` inside the loop?")
+    @function.mistake(
+        "first_feature_only",
+        "You searched only the first column. Loop over every column, and `return` after the loops.",
+    )
     def first_feature_only(X: np.ndarray, y: np.ndarray) -> Any:
         scores = _every_score(X[:, :1], y)
         return min(scores, key=scores.__getitem__, default=None)
 
-    @function.mistake("highest_score", "It keeps the highest score. The best split has the lowest.")
+    @function.mistake("highest_score", "You kept the highest score. Keep the lowest.")
     def highest_score(X: np.ndarray, y: np.ndarray) -> Any:
         scores = _every_score(X, y)
         return max(scores, key=scores.__getitem__, default=None)
 
-    @function.mistake("must_improve", "It returns `None` when no cut lowers Q. Start the best score at `np.inf`.")
+    @function.mistake("must_improve", "You returned `None` when no cut lowers Q. Start the best score at `np.inf`.")
     def must_improve(X: np.ndarray, y: np.ndarray) -> Any:
         scores = {cut: score for cut, score in _every_score(X, y).items() if score < sum_of_squares(y)}
         return min(scores, key=scores.__getitem__, default=None)
 
-    @function.mistake("empty_child_allowed", "It tries a column's largest value, which leaves the False side empty.")
+    @function.mistake(
+        "finite_start", "You started the best score at a number that real scores can exceed. Start it at `np.inf`."
+    )
+    def finite_start(X: np.ndarray, y: np.ndarray) -> Any:
+        scores = {cut: score for cut, score in _every_score(X, y).items() if score < 999_999}
+        return min(scores, key=scores.__getitem__, default=None)
+
+    @function.mistake(
+        "empty_child_allowed",
+        "You tried a column's largest value, which leaves the False side empty. Cut only in the gaps.",
+    )
     def empty_child_allowed(X: np.ndarray, y: np.ndarray) -> Any:
         cuts = {(j, t): (y[x <= t], y[x > t]) for j, x in enumerate(X.T) for t in np.unique(x)}
         return min(cuts, key=lambda cut: sum(sum_of_squares(child) for child in cuts[cut] if len(child)))

@@ -6,11 +6,11 @@ import numpy as np
 
 from course_lib.answers import Label, ListOf
 from course_lib.exercises.authoring import Ask, Data, exercise, final, listed, table
-from course_lib.exercises.choosing_splits._shared import DIGITS, to_3_places
-from course_lib.exercises.choosing_splits.fall_in_q import fall_steps
+from course_lib.exercises.choosing_splits.working import fall_steps, to_3_places
 from course_lib.exercises.recurring.scoring_splits import (
     MEANS_OF_MEANS,
     TABLE_ORDER,
+    WHAT_Q_IS,
     Cut,
     cuts_along,
     cuts_with_means_of_means,
@@ -36,20 +36,38 @@ def size_of_search(ask: Ask, rows: int, ages: int, trades: int) -> None:
 
     step = "Hold one trade on the left, give each of the others two choices, and drop the case with an empty side."
     ways = ask.count("size_of_search_groupings", divisions, step)
-    ways.mistake("mirror_images", 2 * divisions, "That counts each division twice: swapping the sides changes nothing.")
-    ways.mistake("empty_side", placings, "That includes the division with every trade on one side.")
-    ways.mistake("all_subsets", 2**trades, "That counts all subsets, with mirror images and empty sides.")
-    ways.mistake("ordered_only", trade_gaps, "That counts only the cuts along one order.")
+    ways.mistake(
+        "mirror_images",
+        2 * divisions,
+        "You counted each division twice. Swapping the sides changes nothing, so count each pair once.",
+    )
+    ways.mistake("empty_side", placings, "You included the division with every trade on one side. Leave it out.")
+    ways.mistake(
+        "all_subsets",
+        2**trades,
+        "You counted all subsets. Count a group and its opposite once, and leave out an empty side.",
+    )
+    ways.mistake(
+        "ordered_only", trade_gaps, "You counted only the cuts along one order. Let each trade go to either side."
+    )
 
     step = "Count the gaps between different values for each feature, and add."
     total = ask.count("size_of_search_total", age_gaps + 1 + trade_gaps, step)
     unsorted = age_gaps + 1 + divisions
-    total.mistake("values_not_gaps", ages + 2 + trades, "That counts values. Cuts go in the gaps between them.")
-    total.mistake("every_grouping", unsorted, "That tries every grouping of the trades. Sorting them saves that.")
+    total.mistake("values_not_gaps", ages + 2 + trades, "You counted the values. Count the gaps between them.")
     total.mistake(
-        "multiplied", age_gaps * trade_gaps, "That multiplies the counts. A split uses one feature at a time."
+        "every_grouping",
+        unsorted,
+        "You counted every grouping of the trades. Count only the cuts along their sorted order.",
     )
-    total.mistake("every_row", 3 * (rows - 1), "That cuts after every row. Equal values cannot be separated.")
+    total.mistake(
+        "multiplied",
+        age_gaps * trade_gaps,
+        "You multiplied the features' counts. A split uses one feature, so add them.",
+    )
+    total.mistake(
+        "every_row", 3 * (rows - 1), "You counted a cut after every row. Count only the gaps between different values."
+    )
 
     ask.hints(
         "Section 7 counts the groupings of four regions. The same argument works for any number.",
@@ -59,7 +77,7 @@ def size_of_search(ask: Ask, rows: int, ages: int, trades: int) -> None:
         f"Keep one trade on the left. The other {trades - 1} can be placed in {placings} ways, one of which leaves "
         f"the right empty, so there are {final(divisions)} groupings.",
         f"Age has {age_gaps} gaps, smoker has 1 and the sorted trades have {trade_gaps}: {final(total.value)} "
-        "candidates. The number of rows does not come into it.",
+        "candidates. The number of rows does not matter.",
     )
 
 
@@ -91,17 +109,26 @@ def own_categories(ask: Ask, kinds: list[str], sizes: list[int], means: list[int
         "A node's rows fall into four categories of vehicle."
         + table({"Vehicle": kinds, "Rows": sizes, "Mean response": means}, sideways=True)
         + "Find the division into two groups that lowers Q the most. Set `own_categories_low` to a list of the "
-        f"vehicles in the group with the lower mean, and `own_categories_fall` to the fall in Q. {DIGITS}"
+        "vehicles in the group with the lower mean, and `own_categories_fall` to the fall in Q.",
+        WHAT_Q_IS,
     )
 
     step = "Sort the vehicles by mean response, and find the fall for each of the three cuts in that order."
     note = "a list of names, each in quotes"
-    group = ask.answer("own_categories_low", ListOf(Label(), ordered=False), low, step, note)
+    vehicle = Label(synonyms={f"{kind}s": kind for kind in VEHICLES})
+    group = ask.answer("own_categories_low", ListOf(vehicle, ordered=False), low, step, note)
     group.mistake("table_order", low_in_table, TABLE_ORDER)
-    group.mistake("other_side", high, "That is the group with the higher mean.")
+    group.mistake("other_side", high, "You gave the group with the higher mean. List the vehicles in the other group.")
 
     step = "Find each group's size and its mean over rows. Then use the formula for the fall."
     fall = ask.number("own_categories_fall", falls[best], step, "the fall in Q")
+    fall.follows(
+        "np.isin(rows, low).sum() / np.isin(rows, low, invert=True).mean() "
+        "* (y[np.isin(rows, low)].mean() - y.mean()) ** 2",
+        low=group,
+        rows=np.repeat([kind.lower() for kind in kinds], sizes).tolist(),
+        y=np.repeat(means, sizes).tolist(),
+    )
     fall.mistake("means_of_means", _fall(cuts_with_means_of_means(sizes, means)[best]), MEANS_OF_MEANS)
     fall.mistakes(fall_mistakes(cuts[best]))
 

@@ -1,25 +1,18 @@
 """How much one cut lowers Q."""
 
-from collections.abc import Sequence
-
 from course_lib.answers import Choice
 from course_lib.exercises.authoring import Ask, exercise, final, listed, num, table
-from course_lib.exercises.choosing_splits._shared import children_at
-from course_lib.exercises.recurring.scoring_splits import FALL_PER_ROW, Cut, cut_between, fall_mistakes
-from course_lib.reference.impurity import mean, sum_of_squares
-
-WHAT_IS_LEFT = "That is what the cut leaves. The fall is what it removes."
-
-
-def q_steps(y: Sequence[float]) -> str:
-    centre = mean(y)
-    squares = " + ".join(num((value - centre) ** 2) for value in y)
-    return f"{listed(y)}, with mean {num(centre)} and Q = {squares} = {num(sum_of_squares(y))}"
-
-
-def fall_steps(cut: Cut) -> str:
-    weight = rf"\frac{{{cut.left_size} \times {cut.right_size}}}{{{cut.size}}}"
-    return rf"${weight} \times ({num(cut.left_mean)} - {num(cut.right_mean)})^2$"
+from course_lib.exercises.choosing_splits.working import fall_steps, q_steps
+from course_lib.exercises.recurring.scoring_splits import (
+    FALL_PER_ROW,
+    WHAT_IS_LEFT,
+    WHAT_Q_IS,
+    Cut,
+    children_at,
+    cut_between,
+    fall_mistakes,
+)
+from course_lib.reference.impurity import sum_of_squares
 
 
 @exercise("Score one cut", minutes=5, data={"x": [6, 2, 9, 4, 7], "y": [7, 2, 16, 3, 12], "t": 6})
@@ -34,20 +27,30 @@ def one_cut(ask: Ask, x: list[int], y: list[int], t: int) -> None:
         "Five deliveries travelled `x` kilometres and took `y` minutes."
         + table({"x": x, "y": y}, sideways=True)
         + f"For the test `x <= {t}`, find the score `one_cut_score` (the total Q of the two children) and the "
-        "fall in Q, `one_cut_fall`."
+        "fall in Q from the parent to its children, `one_cut_fall`.",
+        WHAT_Q_IS,
     )
 
-    strict = "That is what `x < t` gives. A row equal to the threshold goes left."
+    strict = "You used `x < t`. Send a row that equals the threshold to the True side."
     step = "List each child's responses, centre each child on its own mean, and add all the squares."
     score = ask.number("one_cut_score", total_q, step, "the children's total Q")
     score.mistake("strict_test", strict_q, strict)
-    score.mistake("parent_mean", parent_q, "That is what centring both children on the parent's mean gives.")
-    score.mistake("q_weighted", weighted_q, "That weights each Q by its child's share. Q already counts every row.")
-    score.mistake("q_averaged", total_q / 2, "That is the average of the two Qs. The score is their total.")
-    score.mistake("q_of_feature", q_of_x, "That is the spread of x. The feature sorts the rows; Q is measured on y.")
+    score.mistake(
+        "parent_mean", parent_q, "You centred both children on the parent's mean. Centre each child on its own mean."
+    )
+    score.mistake(
+        "q_weighted",
+        weighted_q,
+        "You weighted each Q by its child's share. Q already counts every row, so just add the two.",
+    )
+    score.mistake("q_averaged", total_q / 2, "You averaged the two Qs. The score is their total, so add them.")
+    score.mistake(
+        "q_of_feature", q_of_x, "You found Q from the values of x. Use x to divide the rows, then find Q from y."
+    )
 
     step = "Find the Q of all five responses, and subtract the score."
     fall = ask.number("one_cut_fall", parent_q - total_q, step, "the parent's Q minus the score")
+    fall.follows("parent - score", parent=parent_q, score=score)
     fall.mistake("what_is_left", total_q, WHAT_IS_LEFT)
     fall.mistake("strict_test", parent_q - strict_q, strict)
     fall.mistakes(fall_mistakes(cut))
@@ -71,7 +74,8 @@ def from_means(ask: Ask, a: tuple[int, int, int, int], b: tuple[int, int, int, i
     ask.question(
         "Here are two ways to split the same 20 rows."
         + table({"Split": headings, "A": a, "B": b}, sideways=True)
-        + "Find the fall in Q for each, `from_means_a` and `from_means_b`. Guess first which is larger."
+        + "Find the fall in Q for each, `from_means_a` and `from_means_b`. Guess first which is larger.",
+        WHAT_Q_IS,
     )
     step = "Square the difference in the two means, multiply by both sizes, and divide by the parent's size."
     ask.number("from_means_a", cut_a.fall, step, "the fall in Q for split A").mistakes(fall_mistakes(cut_a))
@@ -94,14 +98,23 @@ def read_library(ask: Ask, sizes: list[int], impurities: list[int]) -> None:
     ask.question(
         "scikit-learn reports this for a regression tree with one split."
         + table({"Node": ["Root", "True side", "False side"], "`n_node_samples`": sizes, "`impurity`": impurities})
-        + "Set `read_library_fall` to the fall in Q."
+        + "Set `read_library_fall` to the fall in Q from the root to its two children.",
+        WHAT_Q_IS,
     )
     step = "Turn each node's `impurity` into a Q before you subtract."
     fall = ask.number("read_library_fall", qs[0] - score, step, "the fall in Q")
-    fall.mistake("taken_as_q", root - left - right, "That treats `impurity` as Q. It is a mean squared error.")
+    fall.mistake(
+        "taken_as_q",
+        root - left - right,
+        "You used `impurity` as Q. It is a mean squared error, so multiply it by the node's size.",
+    )
     fall.mistake("fall_per_row", fall.value / sizes[0], FALL_PER_ROW)
     average = (left + right) / 2
-    fall.mistake("plain_average", root - average, "That subtracts the plain average of two mean squared errors.")
+    fall.mistake(
+        "plain_average",
+        root - average,
+        "You averaged the children's mean squared errors. Turn each node's error into a Q first.",
+    )
     fall.mistake("what_is_left", score, WHAT_IS_LEFT)
     ask.hints(
         "Is scikit-learn's `impurity` a sum or an average?", "A node's Q is its size times its mean squared error."
@@ -117,22 +130,45 @@ def new_units(ask: Ask, fall: int, factor: int, shift: int) -> None:
     once, twice = fall * factor, fall * factor**2
     ask.question(
         f"A node's best cut lowers Q by {fall}. Every response y is now replaced by {factor}y + {shift}, and the "
-        "features are left alone. By how much does that same cut lower Q now (`new_units_fall`)? And, in exact "
-        "arithmetic, what happens to the best cut (`new_units_cut`)?"
+        "features do not change. By how much does that same cut lower Q now (`new_units_fall`)? And, in exact "
+        "arithmetic, what happens to the best cut (`new_units_cut`)?",
+        WHAT_Q_IS,
     )
 
     step = "Follow the difference in the children's means through the change, then square it."
     new_fall = ask.number("new_units_fall", twice, step, "the new fall in Q")
-    new_fall.mistake("factor_unsquared", once, "That scales the fall like a response. It has squared units.")
-    new_fall.mistake("treated_as_response", once + shift, "That converts the fall as if it were a response.")
-    new_fall.mistake("shift_added", twice + shift, "That adds the shift, which moves both children's means alike.")
-    new_fall.mistake("unchanged", fall, "That would be so for a shift alone. Multiplying stretches the differences.")
+    new_fall.mistake(
+        "factor_unsquared",
+        once,
+        "You multiplied the fall by the factor once. Q has squared units, so square the factor.",
+    )
+    new_fall.mistake(
+        "treated_as_response",
+        once + shift,
+        "You converted the fall as if it were a response. Find how the difference in means changes, then square.",
+    )
+    new_fall.mistake(
+        "shift_added", twice + shift, "You added the shift. It moves both children's means equally, so leave it out."
+    )
+    new_fall.mistake(
+        "unchanged", fall, "You left the fall as it was. Find what the multiplication does to the difference in means."
+    )
 
     moves, stays, depends = "it moves to a higher threshold", "it stays where it is", "it depends on the data"
     step = "Ask what the change does to the fall of each of the other cuts."
-    cut = ask.answer("new_units_cut", Choice([moves, stays, depends]), stays, step)
-    cut.mistake("threshold_moves", moves, "A threshold is a value of a feature, not of the response.")
-    cut.mistake("depends", depends, "The formula for the fall settles this for all data.")
+    unmoved = ["it stays", "it stays the same", "the same", "it does not move", "it does not change", "nothing"]
+    outcomes = Choice([moves, stays, depends], dict.fromkeys([*unmoved, "unchanged"], stays) | {"it depends": depends})
+    cut = ask.answer("new_units_cut", outcomes, stays, step)
+    cut.mistake(
+        "threshold_moves",
+        moves,
+        "You moved the threshold with the response. It is a value of a feature, so compare the cuts' new falls.",
+    )
+    cut.mistake(
+        "depends",
+        depends,
+        "You said that it depends on the data. Use the formula for the fall to see how every cut's fall changes.",
+    )
 
     ask.hints(
         "The fall depends on the responses only through the difference in the children's means.",

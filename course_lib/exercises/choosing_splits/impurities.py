@@ -8,23 +8,14 @@ import numpy as np
 
 from course_lib.answers import Value
 from course_lib.exercises.authoring import Ask, Data, exercise, final, listed, table
-from course_lib.exercises.choosing_splits._shared import CASES_OF_EACH_KIND, DIGITS, mixture
-from course_lib.exercises.recurring.scoring_splits import Counts, logarithm_mistakes
+from course_lib.exercises.choosing_splits.working import entropy_steps, gini_steps
+from course_lib.exercises.recurring import inputs
+from course_lib.exercises.recurring.scoring_splits import logarithm_mistakes
 from course_lib.reference.impurity import class_counts, entropy, error_rate, gini
-
-PETS = ["cat", "dog", "fish", "hen", "rat"]
-
-
-def gini_steps(counts: Counts) -> str:
-    return "1 − " + " − ".join(f"({count}/{sum(counts)})²" for count in counts)
-
-
-def entropy_steps(counts: Counts) -> str:
-    return " + ".join(f"({count}/{sum(counts)}) log₂({sum(counts)}/{count})" for count in counts if count)
 
 
 def _draw_counts(random: Random) -> Data | None:
-    size = random.choice([12, 15, 16, 20, 25])
+    size = random.choice([12, 15, 16, 18, 20, 24, 25, 30])
     first, second = sorted(random.sample(range(1, size), 2))
     counts = [first, second - first, size - second]
     return {"classes": ["Bronze", "Gold", "Silver"], "counts": counts} if len(set(counts)) == 3 else None
@@ -41,8 +32,8 @@ def three_impurities(ask: Ask, classes: list[str], counts: list[int]) -> None:
     ask.question(
         "A node holds these numbers of rows from three classes."
         + table({"Class": classes, "Rows": counts}, sideways=True)
-        + f"Find its Gini impurity `{ask.id}_gini`, its entropy in bits `{ask.id}_entropy` and its error rate "
-        f"`{ask.id}_error`. {DIGITS}"
+        + f"Find its Gini impurity (Gini index) `{ask.id}_gini`, its entropy in bits `{ask.id}_entropy` and its "
+        f"classification error rate `{ask.id}_error`."
     )
 
     step = "Turn the counts into shares, square each, add, and take the total from 1."
@@ -50,23 +41,41 @@ def three_impurities(ask: Ask, classes: list[str], counts: list[int]) -> None:
     match, two_class = 1 - impurity.value, 2 * max(shares) * (1 - max(shares))
     from_counts = 1 - sum(count**2 for count in counts)
     impurity.mistake(
-        "chance_of_a_match", match, "That is the chance that two draws match. Gini is the chance that they differ."
+        "chance_of_a_match", match, "You added the squared shares and stopped. Subtract that total from 1."
     )
-    impurity.mistake("two_class_formula", two_class, "That is 2p(1 - p), which holds only for two classes.")
-    impurity.mistake("counts_not_shares", from_counts, "That is what squaring the counts gives. Square the shares.")
+    impurity.mistake(
+        "two_class_formula",
+        two_class,
+        "You used 2p(1 - p), which is only for two classes. Subtract all the squared shares from 1.",
+    )
+    impurity.mistake(
+        "counts_not_shares", from_counts, "You squared the counts. Divide each count by the node's size, then square."
+    )
 
     step = "For each class, multiply its share p by log2(1/p). Then add."
     bits = ask.number(f"{ask.id}_entropy", entropy(counts), step, "the entropy, in bits")
     logs_added = -sum(map(math.log2, shares))
     bits.mistakes(logarithm_mistakes(bits.value))
-    bits.mistake("sign_lost", -bits.value, "That is what adding p log2(p) gives. Entropy is never negative.")
-    bits.mistake("logs_unweighted", logs_added, "That adds the logarithms without multiplying each by its share.")
+    bits.mistake(
+        "sign_lost", -bits.value, "You added p log2(p), which is negative. Change the sign, or use p log2(1/p)."
+    )
+    bits.mistake(
+        "logs_unweighted",
+        logs_added,
+        "You added the logarithms without weights. Multiply each by its class's share first.",
+    )
 
     step = "The leaf predicts its most frequent class. What share of the rows belong to any other class?"
     error = ask.number(f"{ask.id}_error", error_rate(counts), step, "the error rate")
-    error.mistake("accuracy", max(shares), "That is the share of rows that the leaf gets right.")
-    error.mistake("count_not_rate", n - largest, "That is the number of errors. A rate divides by the number of rows.")
-    error.mistake("rarest_only", min(shares), "That counts only the rarest class. Every class but one is an error.")
+    error.mistake(
+        "accuracy",
+        max(shares),
+        "You gave the share of rows that the leaf gets right. Give the share that it gets wrong.",
+    )
+    error.mistake("count_not_rate", n - largest, "You gave the number of errors. Divide it by the number of rows.")
+    error.mistake(
+        "rarest_only", min(shares), "You counted only the rarest class. Count every class except the largest."
+    )
 
     ask.hints(
         "All three start from the same numbers: each class's count divided by the node's size.",
@@ -104,32 +113,35 @@ def write_impurities(ask: Ask) -> None:
     function.example("three classes", labels=np.array(["C", "A", "B", "A"]))
     function.example("labels that are numbers", labels=np.array([0, 7, 7, 7, 7]))
     random = ask.random
-    for _ in range(CASES_OF_EACH_KIND):
-        function.hidden("two classes", labels=mixture(random, random.sample(PETS, 2), random.randint(7, 15)))
-        function.hidden("three or more classes", labels=mixture(random, PETS[: random.randint(3, 5)], 17))
-        tied = random.sample(PETS, random.randint(2, 4)) * random.randint(1, 3)
-        function.hidden("classes that tie", labels=np.array(tied))
-        function.hidden("a pure node", labels=np.array([random.choice(PETS)] * random.randint(1, 6)))
-        function.hidden("labels that are numbers", labels=mixture(random, random.sample(range(-1, 9), 3), 11))
+    for kind, labels in inputs.labels(random).items():
+        function.hidden(kind, labels=labels)
+    numbers = [-random.randint(1, 9), 0, random.randint(1, 9) * 10**6]
+    function.hidden("labels that are numbers", labels=inputs.shuffled(random, np.repeat(numbers, [2, 5, 4])))
+    function.hidden("a very rare class", labels=np.repeat(["Oak", "Ash"], [random.randint(120, 150), 1]))
 
-    @function.mistake("natural_log", "The entropy uses the natural logarithm. Use `np.log2`.")
+    @function.mistake("natural_log", "You used the natural logarithm for the entropy. Use `np.log2`.")
     def natural_log(labels: np.ndarray) -> Any:
         p = class_shares(labels)
         return 1 - np.sum(p**2), -np.sum(p * np.log(p)), 1 - p.max()
 
-    @function.mistake("entropy_sign_lost", "The entropy has lost its sign: log2(1/p) is -log2(p).")
+    @function.mistake(
+        "entropy_sign_lost", "You added p log2(p), which is negative. Change the sign, or use p log2(1/p)."
+    )
     def entropy_sign_lost(labels: np.ndarray) -> Any:
         p = class_shares(labels)
         return 1 - np.sum(p**2), np.sum(p * np.log2(p)), 1 - p.max()
 
-    @function.mistake("two_classes_assumed", "2p(1 - p) is the Gini of two classes only.")
+    @function.mistake(
+        "two_classes_assumed",
+        "You used 2p(1 - p), which is only for two classes. Subtract all the squared shares from 1.",
+    )
     def two_classes_assumed(labels: np.ndarray) -> Any:
         p = class_shares(labels)
         return 2 * p.max() * (1 - p.max()), -np.sum(p * np.log2(p)), 1 - p.max()
 
     @function.mistake(
         "smallest_share_as_error",
-        "The error rate is the share of all the classes but the largest, not the share of the smallest.",
+        "You used the smallest share as the error rate. Subtract the largest share from 1.",
     )
     def smallest_share_as_error(labels: np.ndarray) -> Any:
         p = class_shares(labels)

@@ -7,8 +7,8 @@ import numpy as np
 
 from course_lib.answers import ListOf, Number, Value
 from course_lib.exercises.authoring import Ask, Data, exercise, final, listed, num
-from course_lib.exercises.choosing_splits._shared import CASES_OF_EACH_KIND, DIGITS, mixture, uniform
-from course_lib.exercises.choosing_splits.fall_in_q import WHAT_IS_LEFT
+from course_lib.exercises.recurring import inputs
+from course_lib.exercises.recurring.scoring_splits import WHAT_IS_LEFT, WHAT_Q_IS
 from course_lib.reference.impurity import mean, sum_of_squares
 from course_lib.reference.splits import split_scores
 
@@ -31,22 +31,36 @@ def own_running(ask: Ask, y: list[int], size: int) -> None:
     square = at_cut**2
     ask.question(
         f"Six rows are sorted by a feature with no repeated values. In that order their responses are {listed(y)}, "
-        f"with mean {num(centre)}. Set `own_running_sums` to the running sums of the centred responses after 1, 2, "
-        f"3, 4 and 5 rows. Use one of them to find `own_running_fall`, the fall in Q for the cut after {size} rows. "
-        + DIGITS
+        f"with mean {num(centre)}. A centred response is the response minus that mean. Set `own_running_sums` to the "
+        "running sums of the centred responses after 1, 2, 3, 4 and 5 rows. Use one of them to find "
+        f"`own_running_fall`, the fall in Q for the cut after {size} rows.",
+        WHAT_Q_IS,
     )
 
     step = "Subtract the mean from each response, then keep a running total. Stop after five rows."
     sums = ask.answer("own_running_sums", ListOf(Number()), running, step, "a list of five numbers")
-    sums.mistake("not_centred", raw, "Those are running sums of the raw responses. Subtract the mean first.")
-    sums.mistake("not_accumulated", centred[:-1], "Those are the centred responses. Now keep a running total of them.")
-    sums.mistake("signs_reversed", negated, "That is mean minus response. Centre with response minus mean.")
-    sums.mistake("sixth_included", [*running, 0], "The sum after all six rows is a good check, but it is not a cut.")
+    sums.mistake("not_centred", raw, "You added up the raw responses. Subtract the mean from each one first.")
+    sums.mistake("not_accumulated", centred[:-1], "You listed the centred responses. Now keep a running total of them.")
+    sums.mistake(
+        "signs_reversed", negated, "You subtracted each response from the mean. Subtract the mean from each response."
+    )
+    sums.mistake(
+        "sixth_included",
+        [*running, 0],
+        "You included the sum after all six rows. There is no cut there, so stop after five.",
+    )
 
     step = "Square the running sum at the cut. Divide it by each child's size in turn, and add the two."
     fall = ask.number("own_running_fall", square / size + square / (n - size), step, "the fall in Q")
-    fall.mistake("left_only", square / size, "That is the left child's part of the fall. The right child has one too.")
-    fall.mistake("divided_by_n", square / n, "That divides by the parent's size. Each child divides by its own.")
+    fall.follows("sums[place] ** 2 * weight", sums=sums, place=size - 1, weight=1 / size + 1 / (n - size))
+    fall.mistake(
+        "left_only", square / size, "You found only the left child's part of the fall. Add the right child's part."
+    )
+    fall.mistake(
+        "divided_by_n",
+        square / n,
+        "You divided by the parent's size. Divide by each child's size in turn, and add the results.",
+    )
     fall.mistake("what_is_left", sum_of_squares(y) - fall.value, WHAT_IS_LEFT)
 
     ask.hints(
@@ -69,6 +83,29 @@ def _falls_in_order(y: np.ndarray) -> np.ndarray:
     return running**2 / k + running**2 / (len(y) - k)
 
 
+def _hidden_columns(random: Random) -> dict[str, tuple[np.ndarray, np.ndarray]]:
+    def feature(size: int) -> np.ndarray:
+        return inputs.uniform(random, size, -20, 20)
+
+    def repeated() -> np.ndarray:
+        return inputs.shuffled(random, np.repeat(np.sort(feature(5)), [2, 1, 4, 1, 3]))
+
+    def near_1e9() -> np.ndarray:
+        return 1e9 + np.array(random.sample(range(40), 11))
+
+    x, y = feature(8), inputs.uniform(random, 8)
+    return {
+        **{f"responses: {kind}": (feature(len(y)), y) for kind, y in inputs.responses(random).items()},
+        "rows in reverse order": (np.sort(x)[::-1], y),
+        "repeated values of x": (repeated(), inputs.uniform(random, 11)),
+        "values of x that are nearly equal": (1 + x * inputs.NEAR * inputs.TINY, y),
+        "a cut that fits perfectly": (x, np.where(x > np.sort(x)[2], y[0], y[1])),
+        "no possible cut": (np.full(8, x[0]), y),
+        "responses near 1e9": (feature(11), near_1e9()),
+        "responses near 1e9, with repeated values": (repeated(), near_1e9()),
+    }
+
+
 @exercise("Write the running-sum search", minutes=15)
 def write_running(ask: Ask) -> None:
     ask.question(
@@ -76,33 +113,23 @@ def write_running(ask: Ask) -> None:
         "one row or more, in no special order. Return a list or array with the score (the children's total Q) of "
         "every candidate threshold, from the lowest threshold to the highest. Equal values of `x` have no candidate "
         "between them, so the result is empty if all are equal.",
-        "Sort once and use running sums. The scores must be right to five significant digits even when the responses "
-        "are near 1e9.",
+        "Sort once and use running sums. Do not round. Each score must be right to 1 part in 100,000, which is about "
+        "five significant digits, even when the responses are near 1e9.",
+        WHAT_Q_IS,
     )
     step = "Print the sorted x, the centred y and the running sums. Is anything squared before it is centred?"
-    returns = Value("a list or array of scores, one for each candidate threshold", tolerance=1e-4)
+    returns = Value("a list or array of scores, one for each candidate threshold", tolerance=1e-5)
     function = ask.function("running_scores", _running_scores, step, returns)
     function.example("sorted rows", x=np.array([1, 2, 3]), y=np.array([1.0, 3, 11]))
     function.example("unsorted rows", x=np.array([30, 10, 40, 20]), y=np.array([8.0, 0, 13, 3]))
     function.example("repeated values", x=np.array([1, 2, 2, 5]), y=np.array([2.0, 8, 5, 17]))
     function.example("no possible cut", x=np.array([4, 4, 4, 4, 4]), y=np.array([1.0, 2, 3, 4, 5]))
     function.example("responses near 1e9", x=np.array([1, 2, 3]), y=1e9 + np.array([1, 3, 11]))
-    random = ask.random
-
-    def near_1e9(size: int) -> np.ndarray:
-        return 1e9 + np.array(random.sample(range(40), size))
-
-    for _ in range(CASES_OF_EACH_KIND):
-        rows = random.randint(1, 4)
-        function.hidden("sorted rows", x=np.sort(random.sample(range(50), 9)), y=uniform(random, 9))
-        function.hidden("unsorted rows", x=np.array(random.sample(range(-50, 50), 40)), y=uniform(random, 40, -20))
-        function.hidden("repeated values", x=mixture(random, range(5), 14), y=uniform(random, 14))
-        function.hidden("no possible cut", x=np.full(rows, random.randint(10, 99)), y=uniform(random, rows))
-        function.hidden("responses near 1e9", x=np.array(random.sample(range(50), 11)), y=near_1e9(11))
-        function.hidden("responses near 1e9, with repeated values", x=mixture(random, range(6), 15), y=near_1e9(15))
+    for kind, (x, y) in _hidden_columns(ask.random).items():
+        function.hidden(kind, x=x, y=y)
 
     @function.mistake(
-        "not_centred", "It squares huge numbers and loses the digits that matter. Subtract the mean first."
+        "not_centred", "You squared huge numbers, which loses the digits that matter. Subtract the mean first."
     )
     def not_centred(x: np.ndarray, y: np.ndarray) -> np.ndarray:
         y = y[np.argsort(x)]
@@ -112,18 +139,18 @@ def write_running(ask: Ask) -> None:
 
     @function.mistake(
         "cuts_between_equal_values",
-        "It scores a cut between equal values of x. Keep a cut only where the next sorted value is larger.",
+        "You scored cuts between equal values of x. Keep a cut only if the next sorted value is larger.",
     )
     def cuts_between_equal_values(x: np.ndarray, y: np.ndarray) -> np.ndarray:
         return sum_of_squares(y) - _falls_in_order(y[np.argsort(x, kind="stable")])
 
     @function.mistake(
-        "responses_not_sorted", "The responses stay in their old order. Reorder them with `np.argsort(x)`."
+        "responses_not_sorted", "You left the responses in their old order. Reorder them with `np.argsort(x)`."
     )
     def responses_not_sorted(x: np.ndarray, y: np.ndarray) -> np.ndarray:
         return (sum_of_squares(y) - _falls_in_order(y))[np.diff(np.sort(x)) > 0]
 
-    @function.mistake("falls_not_scores", "Those are the falls. Take each from the parent's Q.")
+    @function.mistake("falls_not_scores", "You returned the falls. Subtract each one from the parent's Q.")
     def falls_not_scores(x: np.ndarray, y: np.ndarray) -> np.ndarray:
         return _falls_in_order(y[np.argsort(x)])[np.diff(np.sort(x)) > 0]
 

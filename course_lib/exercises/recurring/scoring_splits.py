@@ -12,11 +12,18 @@ from course_lib.reference.impurity import entropy
 Counts = Sequence[int]  # a node's rows of each class
 Impurity = Callable[[Counts], Any]
 
+# For questions that are read away from their lesson.
+WHAT_Q_IS = (
+    "A node's Q is the sum of the squared deviations of its responses from their mean. "
+    "Added over the leaves, it is the RSS."
+)
+
 # The messages of mistakes whose values each exercise works out in its own way.
-FALL_PER_ROW = "That is the fall per row. Q is a sum, and so is its fall."
-MEANS_OF_MEANS = "That averages the categories' means as equals. Weight each by its rows."
-PLAIN_AVERAGE = "That is what a plain average of the children gives. Weight each by its rows."
-TABLE_ORDER = "That comes from the best cut in the table's order, which is only alphabetical."
+FALL_PER_ROW = "You found the fall per row. Q is a sum, so find the fall for all the rows together."
+MEANS_OF_MEANS = "You took a plain average of the categories' means. Weight each mean by its number of rows."
+PLAIN_AVERAGE = "You took a plain average of the two children. Weight each child by its share of the rows."
+TABLE_ORDER = "You cut the categories in the table's order. Sort them by mean response first."
+WHAT_IS_LEFT = "You gave the impurity that is left after the split. Subtract it from the parent's impurity."
 
 
 class Cut(NamedTuple):
@@ -44,6 +51,11 @@ class Cut(NamedTuple):
         return self.weight * self.gap**2
 
 
+def children_at(x: Sequence[float], y: Sequence[Any], threshold: float) -> tuple[list[Any], list[Any]]:
+    rows = list(zip(x, y, strict=True))
+    return [b for a, b in rows if a <= threshold], [b for a, b in rows if a > threshold]
+
+
 def cut_between(left: Sequence[float], right: Sequence[float]) -> Cut:
     return Cut(len(left), sum(left) / len(left), len(right), sum(right) / len(right))
 
@@ -67,10 +79,14 @@ def cuts_with_means_of_means(sizes: Sequence[int], means: Sequence[float]) -> li
 def fall_mistakes(cut: Cut) -> Mistakes:
     gap_alone, undivided = cut.gap**2, cut.left_size * cut.right_size * cut.gap**2
     return [
-        ("sizes_ignored", gap_alone, "That is the squared difference in means alone. The children's sizes count too."),
-        ("gap_unsquared", cut.weight * cut.gap, "That is what leaving the difference in means unsquared gives."),
+        ("sizes_ignored", gap_alone, "You used only the squared difference in means. Multiply it by n_L × n_R / n."),
+        (
+            "gap_unsquared",
+            cut.weight * cut.gap,
+            "You did not square the difference in means. Square it, then multiply by n_L × n_R / n.",
+        ),
         ("fall_per_row", cut.fall / cut.size, FALL_PER_ROW),
-        ("sizes_not_divided", undivided, "That multiplies by both sizes, but does not divide by the parent's size."),
+        ("sizes_not_divided", undivided, "You multiplied by both children's sizes. Now divide by the parent's size."),
     ]
 
 
@@ -84,8 +100,16 @@ def weighted(impurity: Impurity, left: Counts, right: Counts) -> float:
 
 def logarithm_mistakes(bits: float) -> Mistakes:
     return [
-        ("natural_log", bits * math.log(2), "That is what the natural logarithm gives. Use base 2: `np.log2`."),
-        ("log_base_10", bits * math.log10(2), "That is what base 10 gives, a calculator's log key. Use base 2."),
+        (
+            "natural_log",
+            bits * math.log(2),
+            "You used the natural logarithm. For bits, use base 2: `np.log2`, or ln(z) / ln(2).",
+        ),
+        (
+            "log_base_10",
+            bits * math.log10(2),
+            "You used base 10, which is a calculator's log key. For bits, use base 2: ln(z) / ln(2).",
+        ),
     ]
 
 
@@ -95,8 +119,16 @@ def weighted_mistakes(impurity: Impurity, left: Counts, right: Counts) -> Mistak
     return [
         *_weight_mistakes(impurity, left, right),
         *_natural_log(impurity, after),
-        ("fall_instead", before - after, "That is how much the split removes. Give what it leaves."),
-        ("parent_impurity", before, "That is the parent's impurity, before the split."),
+        (
+            "fall_instead",
+            before - after,
+            "You gave the impurity that the split removes. Give the impurity that is left in the children.",
+        ),
+        (
+            "parent_impurity",
+            before,
+            "You gave the parent's impurity. Find each child's impurity, then weight and add them.",
+        ),
     ]
 
 
@@ -104,10 +136,14 @@ def gain_mistakes(impurity: Impurity, left: Counts, right: Counts) -> Mistakes:
     """Those in the parent's impurity minus the children's weighted impurity."""
     before, after = impurity(parent_of(left, right)), weighted(impurity, left, right)
     return [
-        ("what_is_left", after, "That is the impurity that the split leaves. How much did it remove?"),
+        ("what_is_left", after, WHAT_IS_LEFT),
         *_natural_log(impurity, before - after),
         *((name, before - wrong, message) for name, wrong, message in _weight_mistakes(impurity, left, right)),
-        ("subtracted_backwards", after - before, "That is children minus parent. A fall is never negative."),
+        (
+            "subtracted_backwards",
+            after - before,
+            "You subtracted the parent's impurity from the children's. Subtract the other way round.",
+        ),
     ]
 
 
@@ -118,9 +154,21 @@ def _weight_mistakes(impurity: Impurity, left: Counts, right: Counts) -> Mistake
     swapped = sum(right) / n * on_left + sum(left) / n * on_right
     return [
         ("plain_average", added / 2, PLAIN_AVERAGE),
-        ("children_added", added, "That is what adding the two impurities gives. Unlike Q, they need weights."),
-        ("weights_swapped", swapped, "That is what giving each child the other child's weight gives."),
-        ("sizes_as_weights", by_rows, "That weights by numbers of rows. Use each child's share of the parent's rows."),
+        (
+            "children_added",
+            added,
+            "You added the two children's impurities. First multiply each by its share of the rows.",
+        ),
+        (
+            "weights_swapped",
+            swapped,
+            "You gave each child the other child's weight. Weight each child by its own share of the rows.",
+        ),
+        (
+            "sizes_as_weights",
+            by_rows,
+            "You weighted each child by its number of rows. Use its share of the parent's rows.",
+        ),
     ]
 
 
