@@ -1,6 +1,6 @@
 """Pictures for lesson 4, on growing trees."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -194,4 +194,24 @@ def confusion_grid(matrix: ArrayLike, classes: Sequence[str]) -> Figure:
     places, limits = range(len(classes)), (-0.5, len(classes) - 0.5)
     axes.set(xticks=places, xticklabels=classes, yticks=places, yticklabels=classes, xlim=limits, ylim=limits[::-1])
     axes.set(xlabel="predicted", ylabel="actual")
+    return picture
+
+
+@figure
+def slanted_borders(models: Mapping[str, Any], X: np.ndarray, species: np.ndarray) -> Figure:
+    """Test penguins over each model's regions, with errors ringed. Only the linear rule has slanted borders."""
+    picture, row = panels(len(models), width=10.2, height=4.2, sharey=True)
+    picture.subplots_adjust(top=0.83, wspace=0.08)
+    bill, flipper = np.meshgrid(np.linspace(31, 61, 400), np.linspace(168, 235, 400))
+    for axes, (name, model) in zip(row, models.items(), strict=True):
+        regions = model.predict(np.c_[bill.ravel(), flipper.ravel()]).reshape(bill.shape)
+        for label, colour in zip(model.classes_, COLOURS, strict=False):
+            axes.contourf(bill, flipper, regions == label, [0.5, 1.5], colors=[tint(colour)])
+            axes.contour(bill, flipper, regions == label, [0.5], colors=GREY, linewidths=0.8)
+        plot_classes(axes, X, species)
+        wrong = model.predict(X) != species
+        axes.scatter(*X[wrong].T, s=90, facecolor="none", edgecolor=INK, lw=1.1, zorder=3, label="error")
+        axes.set(title=f"{name}: {wrong.sum()} errors", xlabel="bill length (mm)")
+    row[0].set_ylabel("flipper length (mm)")
+    picture.legend(*row[0].get_legend_handles_labels(), loc="upper center", ncols=4, markerscale=1.3, handletextpad=0.1)
     return picture

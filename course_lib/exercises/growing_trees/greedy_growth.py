@@ -1,7 +1,7 @@
 """Growing a tree greedily: take the best cut, then do the same in each child."""
 
 import math
-from itertools import product
+from collections.abc import Callable
 from random import Random
 from typing import Any
 
@@ -10,7 +10,10 @@ import numpy as np
 from course_lib.answers import ListOf, Number, Threshold, TreeOn
 from course_lib.exercises.authoring import AnyOf, Ask, Data, exercise, final, listed, num, table
 from course_lib.exercises.growing_trees.cuts import best_cut, best_cuts, criterion_for, rows_sent_true, score_table
-from course_lib.exercises.growing_trees.walking_a_tree import mirrored, random_rows
+from course_lib.exercises.growing_trees.definitions import WHAT_GREEDY_IS, WHAT_THE_LIMITS_ARE
+from course_lib.exercises.growing_trees.hidden_inputs import tables_to_grow, to_grow
+from course_lib.exercises.growing_trees.walking_a_tree import mirrored
+from course_lib.exercises.recurring.scoring_splits import WHAT_Q_IS
 from course_lib.reference.growing import count_leaves, depth, every_greedy_tree, grow, leaf_for, predict
 from course_lib.reference.impurity import mean
 from course_lib.toolkit import find_split
@@ -39,15 +42,17 @@ def two_levels(ask: Ask, X: dict[str, list[int]], y: list[int]) -> None:
     ask.question(
         "Grow a regression tree greedily on these six rows, with `max_depth = 2` and `min_leaf = 1`."
         + table(X | {"y": y}, sideways=True)
-        + "Write it as `two_levels_tree`, from `Split` and `Leaf`, with the feature names `x1` and `x2`."
+        + "Write it as `two_levels_tree`, with the feature names `x1` and `x2`. For example, a tree with one split is "
+        'written `Split("x1 <= 7", true=Leaf(4), false=Leaf(6))`.',
+        f"{WHAT_GREEDY_IS} {WHAT_Q_IS} {WHAT_THE_LIMITS_ARE}",
     )
     step = "Score the root's three cuts. Then search again in each child, and give each leaf its mean."
     tree = ask.answer("two_levels_tree", TreeOn(), grown(2), step)
-    same_cut = "That uses one cut in both children. Each child runs its own search, on its own rows."
+    same_cut = "You used the same cut in both children. Search each child separately, on its own rows."
     tree.mistake("copies_true_cut", cut_alike_after(2), same_cut)
     tree.mistake("copies_false_cut", cut_alike_after(1), same_cut)
-    tree.mistake("one_level", grown(1), "That tree has depth 1. The root is at depth 0, so its children may be split.")
-    tree.mistake("three_levels", grown(3), "That tree fits every row, which takes more levels than are allowed.")
+    tree.mistake("one_level", grown(1), "You stopped at depth 1. The root is at depth 0, so split its children too.")
+    tree.mistake("three_levels", grown(3), "You fitted every row, which takes too many levels. Stop at depth 2.")
     ask.hints(
         "The root has three candidates: one on `x1` and two on `x2`. A cut's score is the total Q of its two sides.",
         "Each child has three rows and so two candidates. The children need not choose the same one.",
@@ -76,27 +81,31 @@ def greedy_depth(ask: Ask, x: list[float], y: list[str]) -> None:
     longest, shortest, leaves = depth(tree), _shortest_path(tree), count_leaves(tree)
     balanced = math.ceil(math.log2(leaves))
     ask.question(
-        "You met these five points in lesson 1."
+        "Five rows have one feature and a class."
         + table({"x": x, "class": y}, sideways=True)
-        + "Grow a tree greedily with Gini until every leaf is pure. What is its depth (`greedy_tree_depth`)?"
+        + "Grow a tree greedily until every leaf is pure. Each node takes the cut with the lowest score: size × Gini, "
+        "added over the two sides. What is the tree's depth (`greedy_tree_depth`)? The root is at depth 0."
     )
     step = "Score all four cuts at the root, take the best, and repeat in any child that is not pure."
     edges = ask.count("greedy_tree_depth", longest, step)
-    edges.mistake("balanced_tree", balanced, "A balanced tree has that depth, but greed picks its root by score alone.")
-    edges.mistake("subtree_only", longest - 1, "That is the depth below the root's deeper child. Start from the root.")
-    edges.mistake("counts_nodes", longest + 1, "That counts the nodes on the longest path. Depth counts its edges.")
-    edges.mistake("counts_leaves", leaves, "That is the number of leaves.")
-    edges.mistake("shortest_path", shortest, "That is the shortest path to a leaf. Depth is the longest.")
+    edges.mistake(
+        "balanced_tree", balanced, "You found the depth of a balanced tree. Choose each cut by its score alone."
+    )
+    edges.mistake("subtree_only", longest - 1, "You counted from the root's child. Start counting at the root.")
+    edges.mistake("counts_nodes", longest + 1, "You counted the nodes on the longest path. Count its edges.")
+    edges.mistake("counts_leaves", leaves, "You counted the leaves. Count the edges on the longest path.")
+    edges.mistake("shortest_path", shortest, "You measured the shortest path to a leaf. Measure the longest.")
     ask.hints(
         "A cut's score is size × Gini, added over its two sides. The root takes the lowest score.",
         "One child of the root is pure. Keep cutting the other, then count the edges on the longest path.",
     )
     ask.solution(
         f"The root's cuts score as follows.{score_table(x, y)}"
-        "Greed takes 2.5. The False side, B, B, is pure. On the True side, A, B, A, the two cuts tie, and either "
-        f"leaves an A with the B, so one more cut is needed. The longest path has {final(longest)} edges.",
+        "The lowest score is at 2.5. The False side, B, B, is pure. On the True side, A, B, A, the two cuts tie, "
+        f"and either leaves an A with the B, so one more cut is needed. The longest path has "
+        f"{final(longest)} edges.",
         "Starting at 1.75, despite its poor score, would have given a perfect tree of depth 2. "
-        "Greed does not promise the shallowest tree.",
+        "A greedy tree is not always the shallowest.",
     )
 
 
@@ -108,7 +117,7 @@ def _draw_five_rows(random: Random) -> Data | None:
 
 
 def _fitted(x: list[int], y: list[int], max_depth: int) -> list[float]:
-    return predict(grow(np.c_[x], y, max_depth=max_depth), np.c_[x]).tolist()
+    return predict(grow(np.c_[x], y, max_depth=max_depth), np.c_[x]).tolist() if x else []
 
 
 @exercise("Grow your own tree", minutes=10, draw=_draw_five_rows)
@@ -123,18 +132,35 @@ def own_grow(ask: Ask, x: list[int], y: list[int]) -> None:
         "Grow a regression tree greedily, to a depth of 2. The root is at depth 0."
         + table({"x": x, "y": y}, sideways=True)
         + "Give the root's threshold (`own_root`), and list the finished tree's predictions for the five rows, in the "
-        "table's order (`own_fitted`)."
+        "table's order (`own_fitted`).",
+        f"{WHAT_GREEDY_IS} {WHAT_Q_IS}",
     )
     step = "Score all four cuts by the total Q of the two sides, and take the lowest."
     root = ask.answer("own_root", Threshold(), cut.threshold, step)
-    root.mistake("biggest_jump", at_jump, "That is the biggest jump between neighbours. A score counts every row.")
-    root.mistake("other_middle_cut", x[4 - size], "That cut gives sides of similar size, but another leaves less Q.")
+    root.mistake(
+        "biggest_jump",
+        at_jump,
+        "You cut at the biggest jump between neighbours. Score every cut by its total Q, and compare.",
+    )
+    root.mistake(
+        "other_middle_cut",
+        x[4 - size],
+        "You chose a cut near the middle, but another leaves less Q. Score all four cuts.",
+    )
     step = "Cut each child once more, using only its own rows. Each row gets the mean of its leaf."
     fit = ask.answer("own_fitted", ListOf(Number()), deep, step, note="a list of five numbers")
-    fit.mistake("one_level", shallow, "Those come from depth 1. The root is at depth 0, so its children are split too.")
-    fit.mistake("fully_grown", y, "Those are the responses themselves. Depth 2 allows at most four leaves.")
-    fit.mistake("true_side_only", deep[:size] + shallow[size:], "That splits only the True child.")
-    fit.mistake("false_side_only", shallow[:size] + deep[size:], "That splits only the False child.")
+    by_size = [_fitted(x[:k], y[:k], 1) + _fitted(x[k:], y[k:], 1) for k in range(len(x) + 1)]
+    fit.follows("by_size[np.sum(x <= root)]", root=root, x=x, by_size=by_size)
+    fit.mistake("one_level", shallow, "You stopped at depth 1. The root is at depth 0, so split its children too.")
+    fit.mistake(
+        "fully_grown", y, "You listed the responses themselves. Stop at depth 2, and give each row its leaf's mean."
+    )
+    fit.mistake(
+        "true_side_only", deep[:size] + shallow[size:], "You split only the True child. Split the False child too."
+    )
+    fit.mistake(
+        "false_side_only", shallow[:size] + deep[size:], "You split only the False child. Split the True child too."
+    )
     ask.hints(
         "Q is the sum of squared deviations from a side's own mean. For two rows it is half the squared gap.",
         "Once the root is chosen, cover up one side and treat the other as a new problem. Then swap.",
@@ -151,17 +177,19 @@ def any_greedy_tree(X: np.ndarray, y: np.ndarray, max_depth: int, min_leaf: int)
     return AnyOf(*every_greedy_tree(X, y, criterion_for(y), max_depth, min_leaf))
 
 
-def greedy_tree(X: np.ndarray, y: np.ndarray, max_depth: int, min_leaf: int) -> Tree:
+def _leaf(y: np.ndarray) -> Leaf:
+    return leaf_for(y, criterion_for(y))
+
+
+def greedy_tree(
+    X: np.ndarray, y: np.ndarray, max_depth: int, min_leaf: int, leaf: Callable[[np.ndarray], Leaf] = _leaf
+) -> Tree:
     """A right answer that uses only what students may call, for the bugs to build on."""
     if max_depth == 0 or np.all(y == y[0]) or (split := find_split(X, y, min_leaf)) is None:
-        return leaf_for(y, criterion_for(y))
+        return leaf(y)
     left = X[:, split[0]] <= split[1]
-    true, false = (greedy_tree(X[rows], y[rows], max_depth - 1, min_leaf) for rows in (left, ~left))
+    true, false = (greedy_tree(X[rows], y[rows], max_depth - 1, min_leaf, leaf) for rows in (left, ~left))
     return Split(split, true, false)
-
-
-def _inputs(X: Any, y: Any, max_depth: int, min_leaf: int = 1) -> Data:
-    return {"X": np.array(X), "y": np.array(list(y)), "max_depth": max_depth, "min_leaf": min_leaf}
 
 
 @exercise("Grow a tree", minutes=20)
@@ -175,72 +203,75 @@ def write_grow(ask: Ask) -> None:
         "each side.\n"
         "- A leaf predicts the mean of numbers, or the most frequent label. Tied labels go to the first in sorted "
         "order.\n  `isinstance(y[0], str)` is True for labels and False for numbers.\n"
-        "- Otherwise split at the best allowed cut, even if it gains nothing. Call `find_split(X, y, min_leaf)` to "
-        "get it.",
-        "You may use your own split search instead (Q for numbers, Gini for labels), with any choice among tied cuts.",
+        "- Otherwise split at the best allowed cut, even if it gains nothing. Rows up to and including the threshold "
+        "go to the True side.",
+        "You may call the ready-made `find_split(X, y, min_leaf)`. It returns the best allowed cut as `(column number, "
+        "threshold)`, or `None` if there is none. Or use your own search (RSS for numbers, size × Gini for labels), "
+        "with any choice among tied cuts. Build the tree with `Leaf(prediction)` and "
+        "`Split(cut, true=..., false=...)`.",
     )
     step = "Check the three reasons to stop, then that each child gets its own rows of both `X` and `y`."
     function = ask.function("grow", any_greedy_tree, step, TreeOn(), tools=["find_split"])
-    function.example("numbers as responses", **_inputs([[1], [2], [3], [4]], [1, 3, 10, 14], 1))
-    function.example("nodes that become pure early", **_inputs([[1, 9], [2, 4], [3, 8], [4, 3]], "BABA", 2))
-    function.example("a min_leaf above 1", **_inputs([[1], [2], [3], [4], [5]], [30, 2, 4, 3, 5], 3, min_leaf=2))
-    function.example("identical rows with different responses", **_inputs([[1], [1], [2]], "BAC", 2))
-    function.example("a best cut that gains nothing", **_inputs([[0, 0], [0, 1], [1, 0], [1, 1]], "ABBA", 2))
-    random, names = ask.random, ["Ash", "Birch", "Elm"]
+    function.example("numbers as responses", **to_grow([[1], [2], [3], [4]], [1, 3, 10, 14], 1))
+    function.example("nodes that become pure early", **to_grow([[1, 9], [2, 4], [3, 8], [4, 3]], "BABA", 2))
+    function.example("a min_leaf above 1", **to_grow([[1], [2], [3], [4], [5]], [30, 2, 4, 3, 5], 3, min_leaf=2))
+    function.example("identical rows with different responses", **to_grow([[1], [1], [2]], "BAC", 2))
+    function.example("a best cut that gains nothing", **to_grow([[0, 0], [0, 1], [1, 0], [1, 1]], "ABBA", 2))
+    function.example("a leaf of several numbers", **to_grow([[1], [2], [3]], [1, 2, 9], 0))
+    function.example("a leaf of several labels", **to_grow([[1], [2], [3], [4], [5], [6]], "ABBBCC", 0))
+    for kind, arguments in tables_to_grow(ask.random).items():
+        function.hidden(kind, **arguments)
 
-    def numbers(count: int) -> list[Any]:
-        return random.sample(range(100), count)
-
-    def labels(count: int) -> list[Any]:
-        return random.choices(names, k=count)
-
-    for responses, limit in [(numbers, 2), (labels, 3)]:
-        steps = np.c_[sorted(random.sample(range(10, 40), 8))]
-        low, high = random.sample(names if responses is labels else numbers(2), 2)
-        corners = list(product(random.sample(range(10, 30), 2), random.sample(range(10, 30), 2)))
-        crossed = [low, high, high, low]
-        function.hidden("numbers as responses", **_inputs(random_rows(random, 14, 3), numbers(14), limit))
-        function.hidden("class labels as responses", **_inputs(random_rows(random, 14, 2), labels(14), limit - 1))
-        function.hidden("a max_depth of 0", **_inputs(random_rows(random, 6, 2), responses(6), 0))
-        function.hidden("nodes that become pure early", **_inputs(steps, [low] * 3 + [high] * 5, 3))
-        function.hidden("a min_leaf above 1", **_inputs(random_rows(random, 13, 2), responses(13), 4, min_leaf=limit))
-        function.hidden("identical rows with different responses", **_inputs(steps[[0, 0, 5, 5]], crossed, 3))
-        function.hidden("a best cut that gains nothing", **_inputs(corners, crossed, 2))
-
-    @function.mistake("depth_not_counted", "The depth never runs out. Give each child one level less.")
+    @function.mistake("depth_not_counted", "You gave each child the same `max_depth`. Give it `max_depth - 1`.")
     def at_same_depth(X: np.ndarray, y: np.ndarray, max_depth: int, min_leaf: int) -> Tree:
         return greedy_tree(X, y, len(y) if max_depth else 0, min_leaf)  # no tree is as deep as it has rows
 
     @function.mistake(
-        "splits_pure_nodes", "Pure nodes are being split. `find_split` does not check for that: you must."
+        "splits_pure_nodes",
+        "You split pure nodes. `find_split` does not check for them, so make a leaf before you call it.",
     )
     def pure_nodes_too(X: np.ndarray, y: np.ndarray, max_depth: int, min_leaf: int) -> Tree:
         if max_depth == 0 or (split := find_split(X, y, min_leaf)) is None:
-            return leaf_for(y, criterion_for(y))
+            return _leaf(y)
         left = X[:, split[0]] <= split[1]
         true, false = (pure_nodes_too(X[rows], y[rows], max_depth - 1, min_leaf) for rows in (left, ~left))
         return Split(split, true, false)
 
-    @function.mistake("min_leaf_not_passed", "Some leaves are too small. Pass `min_leaf` on to `find_split`.")
+    @function.mistake("min_leaf_not_passed", "You made some leaves too small. Pass `min_leaf` on to `find_split`.")
     def without_min_leaf(X: np.ndarray, y: np.ndarray, max_depth: int, min_leaf: int) -> Tree:
         return greedy_tree(X, y, max_depth, 1)
 
-    @function.mistake("no_cut_not_handled", "`find_split` returns `None` when no cut is allowed. Make a leaf then.")
+    @function.mistake(
+        "no_cut_not_handled", "You assumed that there is always a cut. When `find_split` returns `None`, make a leaf."
+    )
     def expecting_a_cut(X: np.ndarray, y: np.ndarray, max_depth: int, min_leaf: int) -> Tree:
         if max_depth == 0 or np.all(y == y[0]):
-            return leaf_for(y, criterion_for(y))
+            return _leaf(y)
         split: Any = find_split(X, y, min_leaf)
         left = X[:, split[0]] <= split[1]
         true, false = (expecting_a_cut(X[rows], y[rows], max_depth - 1, min_leaf) for rows in (left, ~left))
         return Split(split, true, false)
 
-    @function.mistake("one_level_too_many", "The tree is a level too deep. With `max_depth` at 0, make a leaf.")
+    @function.mistake("one_level_too_many", "You grew one level too many. Make a leaf as soon as `max_depth` is 0.")
     def one_level_more(X: np.ndarray, y: np.ndarray, max_depth: int, min_leaf: int) -> Tree:
         return greedy_tree(X, y, max_depth + 1, min_leaf)
 
-    @function.mistake("sides_swapped", "The children are swapped. Rows that pass the test grow the `true` side.")
+    @function.mistake(
+        "sides_swapped", "You swapped the children. Grow the `true` side from the rows that pass the test."
+    )
     def with_sides_swapped(X: np.ndarray, y: np.ndarray, max_depth: int, min_leaf: int) -> Tree:
         return mirrored(greedy_tree(X, y, max_depth, min_leaf))
+
+    @function.mistake("median_leaf", "You gave each leaf the median of its numbers. Use their mean.")
+    def with_medians(X: np.ndarray, y: np.ndarray, max_depth: int, min_leaf: int) -> Tree:
+        return greedy_tree(X, y, max_depth, min_leaf, _leaf if isinstance(y[0], str) else lambda y: Leaf(np.median(y)))
+
+    @function.mistake("rarest_class", "You gave each leaf its rarest label. Use its most frequent label.")
+    def with_rarest_labels(X: np.ndarray, y: np.ndarray, max_depth: int, min_leaf: int) -> Tree:
+        def rarest(y: np.ndarray) -> Leaf:
+            return Leaf(min(sorted(y.tolist()), key=y.tolist().count))
+
+        return greedy_tree(X, y, max_depth, min_leaf, rarest if isinstance(y[0], str) else _leaf)
 
     ask.hints(
         "Deal with the stopping rules first. `find_split` returns `None` when no cut is allowed.",
@@ -251,6 +282,6 @@ def write_grow(ask: Ask) -> None:
     )
     ask.solution(
         "The three stopping rules are the base case. Otherwise one mask divides both `X` and `y`, and each child "
-        "is grown by the same function with one level less to spend. Every call has fewer rows than its caller, so "
+        "is grown by the same function with `max_depth` lower by 1. Every call has fewer rows than its caller, so "
         "the recursion ends."
     )

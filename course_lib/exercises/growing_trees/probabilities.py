@@ -41,14 +41,24 @@ def own_probability(ask: Ask, age: int, years: list[int], row: list[int], counts
         f"          └─ False: {shown[3]}\n"
         "```",
         f"A new customer has Age = {row[0]} and Years = {row[1]}. What probability does the tree give to the plan\n"
-        f"{plan} (`own_chance`)? Give a fraction, or three decimals.",
+        f"{plan} (`own_chance`)?",
     )
     chance = ask.number("own_chance", share, "Find the customer's leaf, then that plan's share of the rows in it.")
-    chance.mistake("strict_test", strict, "That comes from another leaf. A value equal to the threshold goes to True.")
-    chance.mistake("odds", odds, "That divides by the other plans' rows. Divide by all the rows in the leaf.")
-    chance.mistake("over_all_rows", of_all, "That divides by the rows of the whole tree. Only this leaf matters.")
-    chance.mistake("root_share", root[place] / all_rows, "That is the plan's share before any question is asked.")
-    chance.mistake("all_or_nothing", certain, "That treats the leaf's label as certain. Use its counts.")
+    chance.mistake(
+        "strict_test", strict, "You went to another leaf. Send a value that equals the threshold to the True side."
+    )
+    chance.mistake("odds", odds, "You divided by the other plans' rows. Divide by all the rows in the leaf.")
+    chance.mistake(
+        "over_all_rows", of_all, "You divided by the rows of the whole tree. Divide by the rows in the customer's leaf."
+    )
+    chance.mistake(
+        "root_share",
+        root[place] / all_rows,
+        "You used the plan's share of all the rows. Use its share in the customer's leaf.",
+    )
+    chance.mistake(
+        "all_or_nothing", certain, "You treated the leaf's label as certain. Use the leaf's counts to find a share."
+    )
     ask.hints("Answer the two tests, remembering that <= includes equality.", "Use only the three counts in that leaf.")
     is_young = row[0] <= age
     limit = years[0] if is_young else years[1]
@@ -73,7 +83,7 @@ def own_cut_off(ask: Ask, fraud: list[int], honest: list[int], cut_off: float) -
     flagged, mostly_fraud = shares > cut_off, shares > 0.5
     caught, accused = np.dot(fraud, flagged), np.dot(honest, flagged)
     missed, cleared = sum(fraud) - caught, sum(honest) - accused
-    majority_rule = "That flags only the leaves where fraud is the majority. The cut-off here is lower."
+    majority_rule = "You flagged only the leaves where fraud is the majority. Use the cut-off in the question."
     ask.question(
         "These are the training claims in the five leaves of a tree."
         + table({"Leaf": range(1, 6), "Fraud": fraud, "Honest": honest}, sideways=True)
@@ -83,13 +93,23 @@ def own_cut_off(ask: Ask, fraud: list[int], honest: list[int], cut_off: float) -
     step = "Find each leaf's share of fraud, and add the frauds in the leaves above the cut-off."
     frauds = ask.count("own_caught", caught, step)
     frauds.mistake("majority_rule", np.dot(fraud, mostly_fraud), majority_rule)
-    frauds.mistake("all_flagged", caught + accused, "That is every flagged claim, honest ones included.")
-    frauds.mistake("missed", missed, "Those are the frauds that get through.")
-    step = "A leaf is flagged whole. Add the honest claims in the flagged leaves."
+    frauds.mistake("all_flagged", caught + accused, "You counted every flagged claim. Count only the fraudulent ones.")
+    frauds.mistake(
+        "missed", missed, "You counted the frauds that are not flagged. Count those in the leaves above the cut-off."
+    )
+    step = "Find the leaves above the cut-off, and add all the honest claims in them."
     alarms = ask.count("own_false_alarms", accused, step)
     alarms.mistake("majority_rule", np.dot(honest, mostly_fraud), majority_rule)
-    alarms.mistake("all_errors", accused + missed, "That adds the missed frauds, which are the other kind of error.")
-    alarms.mistake("cleared", cleared, "Those honest claims are left alone.")
+    alarms.mistake(
+        "all_errors",
+        accused + missed,
+        "You added the missed frauds too. Count only the honest claims that are flagged.",
+    )
+    alarms.mistake(
+        "cleared",
+        cleared,
+        "You counted the honest claims that are not flagged. Count those in the leaves above the cut-off.",
+    )
     ask.hints(
         "A leaf's probability of fraud is its frauds divided by all of its claims.",
         "Claims in one leaf share one probability, so either all of them are flagged or none is.",

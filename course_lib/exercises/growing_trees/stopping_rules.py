@@ -7,8 +7,10 @@ import numpy as np
 from course_lib.answers import Choice, Threshold
 from course_lib.exercises.authoring import Ask, Data, Mistakes, exercise, final, num, table
 from course_lib.exercises.growing_trees.cuts import best_cut, best_cuts, rows_sent_true, score_table
+from course_lib.exercises.growing_trees.definitions import WHAT_THE_LIMITS_ARE
+from course_lib.exercises.recurring.scoring_splits import WHAT_Q_IS
 from course_lib.reference.impurity import class_counts, gini, sum_of_squares
-from course_lib.reference.splits import best_splits
+from course_lib.reference.splits import best_splits, split_scores
 
 
 @exercise("Split or stop?", minutes=4)
@@ -18,13 +20,28 @@ def split_or_stop(ask: Ask) -> None:
     too_deep = "it is a leaf, because it is at the greatest depth allowed"
     no_cut = "it is a leaf, because no cut is allowed"
     no_gain = "it is a leaf, because its best cut gains nothing"
-    fates = Choice([split, pure, too_deep, no_cut, no_gain])
+    synonyms = {
+        **dict.fromkeys(["split", "it splits", "it gets split"], split),
+        **dict.fromkeys(["no cut", "no cut is allowed", "no cut allowed", "leaf, no cut is allowed"], no_cut),
+        **dict.fromkeys(["pure", "it is pure"], pure),
+    }
+    fates = Choice([split, pure, too_deep, no_cut, no_gain], synonyms)
     in_either_node: Mistakes = [
-        ("depth_off_by_one", too_deep, "Compare the node's depth with `max_depth`. The root is at 0."),
-        ("calls_it_pure", pure, "A pure node holds a single class."),
+        (
+            "depth_off_by_one",
+            too_deep,
+            "You stopped because of depth. Compare the node's depth with `max_depth` again: the root is at 0.",
+        ),
+        (
+            "calls_it_pure",
+            pure,
+            "You called the node pure. A pure node holds only one class, so look at its classes again.",
+        ),
     ]
     ask.question(
-        "A tree with one feature is being grown by this lesson's rules, with `max_depth = 3` and `min_leaf = 2`.\n"
+        "A tree with one feature is being grown with `max_depth = 3` and `min_leaf = 2`. "
+        + WHAT_THE_LIMITS_ARE
+        + " A node is split unless it is pure or these limits allow no cut.",
         "What happens to each of these nodes (`fate_of_p`, `fate_of_r`)?",
         "| Node | Depth | x | Classes, in the same order |\n"
         "|:-:|:-:|:-:|:-:|\n"
@@ -32,12 +49,28 @@ def split_or_stop(ask: Ask) -> None:
         "| R | 1 | 5, 7, 7, 7, 9 | A, A, B, B, B |",
     )
     p = ask.answer("fate_of_p", fates, split, "Go through the three stopping rules.")
-    p.mistake("stops_without_gain", no_gain, "The cut does gain nothing. Is that one of our stopping rules?")
-    p.mistake("needs_more_than_min_leaf", no_cut, "A side with exactly `min_leaf` rows is allowed.")
+    p.mistake(
+        "stops_without_gain",
+        no_gain,
+        "You stopped because the cut gains nothing. That is not a stopping rule, so check only the rules given.",
+    )
+    p.mistake(
+        "needs_more_than_min_leaf",
+        no_cut,
+        "You found no allowed cut. Count again, and allow a side with exactly `min_leaf` rows.",
+    )
     p.mistakes(in_either_node)
     r = ask.answer("fate_of_r", fates, no_cut, "List the cuts and their sides' sizes.")
-    r.mistake("cuts_between_equal_values", split, "Which threshold would you use? Equal values go the same way.")
-    r.mistake("blames_gain", no_gain, "Before you score a cut, count the rows on each side of it.")
+    r.mistake(
+        "cuts_between_equal_values",
+        split,
+        "You split this node. Keep equal values of x on the same side, and count each side's rows again.",
+    )
+    r.mistake(
+        "blames_gain",
+        no_gain,
+        "You judged a cut by its gain. First count the rows on each side, to see whether it is allowed.",
+    )
     r.mistakes(in_either_node)
     ask.hints(
         "For each node ask: is it pure, is it at `max_depth`, and is there any allowed cut?",
@@ -50,27 +83,40 @@ def split_or_stop(ask: Ask) -> None:
     )
 
 
-@exercise("Which limit bites?", minutes=3, data={"rows": 100, "max_depth": 4})
+@exercise("Which limit matters?", minutes=3, data={"rows": 100, "max_depth": 4})
 def most_leaves(ask: Ask, rows: int, max_depth: int) -> None:
     by_depth, threes, eights = 2**max_depth, rows // 3, rows // 8
     with_3, with_8 = min(by_depth, threes), min(by_depth, eights)
     ask.question(
         f"A tree is grown on {rows} rows with `max_depth = {max_depth}`. What is the greatest number of leaves that "
-        "it can have with `min_leaf = 3` (`most_leaves_3`), and with `min_leaf = 8` (`most_leaves_8`)?"
+        "it can have with `min_leaf = 3` (`most_leaves_3`), and with `min_leaf = 8` (`most_leaves_8`)?",
+        WHAT_THE_LIMITS_ARE,
     )
     small = ask.count("most_leaves_3", with_3, "Work out both limits.")
-    small.mistake("ignores_depth", threes, "That is what the rows allow. The depth sets a limit too.")
     small.mistake(
-        "level_short", by_depth // 2, "That is one level short, or twice the depth. Each level doubles the count."
+        "ignores_depth", threes, "You used only the limit from the number of rows. Find the limit from the depth too."
     )
-    small.mistake("all_nodes", 2 * by_depth - 1, "That counts every node of a full tree, splits included.")
+    small.mistake(
+        "level_short",
+        by_depth // 2,
+        "You doubled too few times, or doubled the depth. Start from one leaf, and double it at each level.",
+    )
+    small.mistake("all_nodes", 2 * by_depth - 1, "You counted every node of a full tree. Count only the leaves.")
     large = ask.count("most_leaves_8", with_8, "Work out both limits.")
-    large.mistake("ignores_rows", by_depth, "Are there enough rows to give that many leaves 8 each?")
-    large.mistake("rounds_up", eights + 1, "That rounds up, which leaves one leaf short of rows.")
-    large.mistake("not_rounded", rows / 8, "There is no such thing as part of a leaf. How many can be filled?")
-    large.mistake("power_of_two", by_depth // 2, "The count need not be a power of two: some paths can stop early.")
+    large.mistake(
+        "ignores_rows", by_depth, "You used only the limit from the depth. Check how many leaves the rows can fill."
+    )
+    large.mistake("rounds_up", eights + 1, "You rounded up, so one leaf would have too few rows. Round down.")
+    large.mistake(
+        "not_rounded", rows / 8, "You gave a part of a leaf. Count only the leaves that can be filled completely."
+    )
+    large.mistake(
+        "power_of_two",
+        by_depth // 2,
+        "You rounded down to a power of two. Some paths can stop early, so count the leaves that can be filled.",
+    )
     ask.hints(
-        "Each setting puts its own ceiling on the number of leaves, and the tree must stay under both.",
+        "Each setting sets its own limit on the number of leaves, and the tree must obey both.",
         "Each level can at most double the leaves. And no row is in two leaves.",
     )
     ask.solution(
@@ -89,19 +135,24 @@ def impatient(ask: Ask, x1: list[int], x2: list[int], y: list[int]) -> None:
         + table({"x1": x1, "x2": x2, "y": y}, sideways=True)
         + "By how much does the root's best cut lower Q (`impatient_gain`)? Now add a stopping rule: *split a node "
         "only if its best cut lowers Q by at least 5*. What is the total Q of the finished tree's leaves "
-        "(`impatient_q`)?"
+        "(`impatient_q`)?",
+        WHAT_Q_IS,
     )
     gain = ask.number("impatient_gain", fall, "Subtract the better cut's score from the root's Q.")
-    gain.mistake("score_not_gain", score, "That is the Q left after the cut. How far did it fall?")
-    gain.mistake("worse_feature", 0, "That is the gain of one of the two cuts. Try the other feature.")
-    gain.mistake("per_row", 1, "That is the fall in the mean squared error. Q is a sum.")
+    gain.mistake("score_not_gain", score, "You gave the Q that is left after the cut. Subtract it from the root's Q.")
+    gain.mistake("worse_feature", 0, "You used the cut with the smaller gain. Try the other feature.")
+    gain.mistake(
+        "per_row", 1, "You found the fall in the mean squared error. Q is a sum, so do not divide by the rows."
+    )
     q = ask.number("impatient_q", root_q, "Apply the rule at the root first.")
-    q.mistake("looks_ahead", 0, "Two levels would reach that. But the rule judges each cut as it comes.")
-    q.mistake("makes_first_cut", score, "That is Q after one cut. Does that cut pass the rule?")
-    q.mistake("per_row", 17, "That is a mean squared error. Q is a sum.")
+    q.mistake(
+        "looks_ahead", 0, "You grew two levels. Apply the rule to the root's cut before you look at its children."
+    )
+    q.mistake("makes_first_cut", score, "You made the first cut. Compare its gain with the rule before you make it.")
+    q.mistake("per_row", 17, "You gave a mean squared error. Q is a sum, so do not divide by the rows.")
     ask.hints(
         "Find the root's Q, then the total Q of the two sides for a cut on each feature.",
-        "If the root is not split, its children never come into being, however good their cuts would have been.",
+        "If the root is not split, it has no children, so their cuts are never tried.",
     )
     ask.solution(
         "The mean is 6, so the root has Q = 9 + 25 + 9 + 25 = 68. Cutting on x1 leaves {9, 1} and {3, 11}: "
@@ -124,23 +175,40 @@ def own_min_leaf(ask: Ask, x: list[int], y: list[str]) -> None:
     true_gini, false_gini = (gini(list(class_counts(side).values())) for side in (y[:size], y[size:]))
     even_cut, per_row = None if size == 4 else x[3], allowed.score / len(y)
     ask.question(
-        "This node is to be split with `min_leaf = 3`: at least three rows on each side."
+        "This node is to be split with `min_leaf = 3` (`minbucket = 3` in R): at least three rows on each side."
         + table({"x": x, "y": y}, sideways=True)
-        + "A cut's score is size × Gini, added over its two sides. Give the threshold that is chosen "
-        "(`own_allowed_cut`) and its score (`own_allowed_score`), as a fraction or to three decimals."
+        + "A cut's score is size × Gini, added over its two sides, and a lower score is better. Give the threshold "
+        "that is chosen (`own_allowed_cut`) and its score (`own_allowed_score`)."
     )
     step = "Cross out the cuts that leave a side too small, then score the rest."
     cut = ask.answer("own_allowed_cut", Threshold(), allowed.threshold, step)
     cut.mistake(
-        "ignores_min_leaf", forbidden.threshold, "That cut scores well, but count the rows on its smaller side."
+        "ignores_min_leaf",
+        forbidden.threshold,
+        "You chose a cut that leaves one side too small. Compare only the cuts that are allowed.",
     )
-    cut.mistake("needs_more_than_min_leaf", even_cut, "That is the even cut. A side of exactly three is allowed too.")
+    cut.mistake(
+        "needs_more_than_min_leaf",
+        even_cut,
+        "You chose the cut with equal sides. A side of exactly three is allowed, so score those cuts too.",
+    )
     score = ask.number("own_allowed_score", allowed.score, "Multiply each side's Gini by its number of rows, and add.")
-    score.mistake("ignores_min_leaf", forbidden.score, "That is the score of a cut that leaves one side too small.")
+    unsplit = len(y) * float(gini(list(class_counts(y).values())))
+    by_size = [unsplit, *split_scores(x, y, "gini")[1].tolist(), unsplit]
+    score.follows("by_size[np.sum(x <= cut)]", cut=cut, x=x, by_size=by_size)
     score.mistake(
-        "per_row", per_row, "That is the weighted average of the Ginis. This score is not divided by the size."
+        "ignores_min_leaf",
+        forbidden.score,
+        "You scored a cut that leaves one side too small. Score the best cut that is allowed.",
     )
-    score.mistake("unweighted", true_gini + false_gini, "That adds the Ginis without their sizes.")
+    score.mistake(
+        "per_row", per_row, "You divided by the node's size. This score is a total, so leave out the division."
+    )
+    score.mistake(
+        "unweighted",
+        true_gini + false_gini,
+        "You added the two Ginis. Multiply each by its side's number of rows first.",
+    )
     ask.hints(
         "Only three of the seven cuts are allowed.",
         "A side with a rows of A and b rows of B has size × Gini = 2ab / (a + b).",

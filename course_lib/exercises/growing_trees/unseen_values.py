@@ -7,6 +7,7 @@ import numpy as np
 from course_lib.exercises.authoring import Ask, Data, Mistakes, exercise, final, listed, num, table
 from course_lib.exercises.growing_trees.cuts import score_table
 from course_lib.exercises.recurring.missing_values import direction_scores, missing_prediction_mistakes
+from course_lib.exercises.recurring.scoring_splits import WHAT_Q_IS
 from course_lib.reference.growing import grow, predict_row
 from course_lib.reference.impurity import mean, sum_of_squares
 
@@ -22,23 +23,41 @@ def _draw_line(random: Random) -> Data:
 def own_beyond(ask: Ask, x: list[int], y: list[int], new: int) -> None:
     by_stump, nearest = (predict_row(grow(np.c_[x], y, max_depth=limit), [new]) for limit in (1, None))
     on_the_line, overall = y[0] + (y[1] - y[0]) * (new - x[0]), mean(y)
-    trend: Mistakes = [("follows_trend", on_the_line, "That continues the line. A leaf holds one number, no slope.")]
+    trend: Mistakes = [
+        (
+            "follows_trend",
+            on_the_line,
+            "You continued the line. A leaf predicts one number, so find the new row's leaf and take its mean.",
+        )
+    ]
     ask.question(
         "These rows lie exactly on a straight line."
         + table({"x": x, "y": y}, sideways=True)
-        + f"What is predicted at x = {new} by the best tree of depth 1 (`own_stump_says`), and by a tree grown until "
-        "every leaf is pure (`own_full_says`)?"
+        + f"What is predicted at x = {new} by the best regression tree with one split (`own_stump_says`), and by a "
+        "tree grown until every leaf is pure (`own_full_says`)?"
     )
     stump = ask.number("own_stump_says", by_stump, "Find the best cut, then follow the new row.")
     stump.mistakes(trend)
-    stump.mistake("nearest_row", nearest, "That is one row's response. This leaf holds several.")
-    stump.mistake("overall_mean", overall, "That is the mean of all the rows, which is depth 0.")
+    stump.mistake(
+        "nearest_row", nearest, "You used the nearest row's response. This leaf holds several rows, so take their mean."
+    )
+    stump.mistake(
+        "overall_mean",
+        overall,
+        "You used the mean of all the rows. Make the split, then use the mean of the new row's side.",
+    )
     full = ask.number("own_full_says", nearest, "Which training row shares its leaf?")
     full.mistakes(trend)
-    full.mistake("overall_mean", overall, "A tree does not fall back on the overall mean.")
-    full.mistake("no_leaf", 0, "Every value of x reaches a leaf, however far out it is.")
+    full.mistake(
+        "overall_mean",
+        overall,
+        "You used the mean of all the rows. Follow the new row down to its leaf, and use that leaf.",
+    )
+    full.mistake(
+        "no_leaf", 0, "You predicted 0, as if the row reached no leaf. Every x reaches a leaf, so follow the tests."
+    )
     ask.hints(
-        "The outermost leaves have no outer edge: they run on for ever.",
+        "The outermost leaves have no outer edge: they cover every x beyond the data.",
         "The new row answers every test as the nearest training row does. What does that row's leaf predict?",
     )
     ask.solution(
@@ -57,7 +76,7 @@ def _draw_gaps(random: Random) -> Data | None:
     return {"x": x, "y": y, "y_missing": y_missing} if tidy and abs(to_true - to_false) > 2 else None
 
 
-@exercise("Which way for the gaps?", minutes=6, draw=_draw_gaps)
+@exercise("Which side for the missing rows?", minutes=6, draw=_draw_gaps)
 def own_missing(ask: Ask, x: list[int], y: list[int], y_missing: list[int]) -> None:
     true, false = y[:2], y[2:]
     to_true, to_false = direction_scores(true, false, y_missing)
@@ -65,24 +84,33 @@ def own_missing(ask: Ask, x: list[int], y: list[int], y_missing: list[int]) -> N
     joined, other = (true, false) if to_true < to_false else (false, true)
     leaf, known_only = joined + y_missing, sum_of_squares(true) + sum_of_squares(false)
     ask.question(
-        f"A stump tests x <= {num(mean(x[1:3]))}. The rows with no x all go to one side, whichever leaves the lower "
-        "total Q."
+        f"A regression tree has one test, x <= {num(mean(x[1:3]))}. The training rows with no x all go to one side, "
+        "whichever leaves the lower total Q. New rows with no x go to that side too."
         + table({"x": [*x, "missing", "missing"], "y": y + y_missing}, sideways=True)
-        + "What is that total (`own_gap_score`)? What is predicted for a new row with no x (`own_gap_prediction`)?"
+        + "What is that total (`own_gap_score`)? What is predicted for a new row with no x (`own_gap_prediction`)?",
+        WHAT_Q_IS,
     )
     step = "Score the cut twice: with the missing rows on the True side, then on the False side."
     score = ask.number("own_gap_score", lower, step)
-    score.mistake("worse_side", higher, "That is the score one way. Try the other.")
-    score.mistake("rows_dropped", known_only, "That leaves out the rows with no x. Their responses still count.")
     score.mistake(
-        "one_leaf_only", sum_of_squares(leaf), "That is Q for the leaf that takes them. Add the other leaf's."
+        "worse_side", higher, "You sent the missing rows to the side with the higher score. Score the other side too."
+    )
+    score.mistake(
+        "rows_dropped",
+        known_only,
+        "You left out the rows with no x. Add their responses to one side before you find its Q.",
+    )
+    score.mistake(
+        "one_leaf_only",
+        sum_of_squares(leaf),
+        "You found Q only for the leaf that takes the missing rows. Add the other leaf's Q.",
     )
     step = "Average every training row in the leaf that took the missing rows."
     prediction = ask.number("own_gap_prediction", mean(leaf), step)
     prediction.mistakes(missing_prediction_mistakes(joined, other, y_missing))
     ask.hints(
         "Either way, one leaf has four rows and the other has two.",
-        "The four-row leaf has a new mean, so work its Q out afresh. That mean is also what the leaf predicts.",
+        "The four-row leaf has a new mean, so find its Q again. That mean is also what the leaf predicts.",
     )
     ask.solution(
         f"Try the two missing rows on each side. Sent to True, {_scored(true + y_missing, false)} "

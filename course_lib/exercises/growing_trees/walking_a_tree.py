@@ -1,12 +1,13 @@
 """Walking down a finished tree, with a loop and by recursion."""
 
-from random import Random
 from typing import Any
 
 import numpy as np
 
 from course_lib.answers import Value
-from course_lib.exercises.authoring import Ask, Data, Function, exercise, final
+from course_lib.exercises.authoring import Ask, exercise, final
+from course_lib.exercises.growing_trees.definitions import WHAT_A_TREE_IS
+from course_lib.exercises.growing_trees.hidden_inputs import trees_with_rows
 from course_lib.reference.growing import count_leaves, predict, predict_row
 from course_lib.reference.impurity import mean
 from course_lib.tree import Leaf, Split, Tree
@@ -38,22 +39,30 @@ def trace(ask: Ask, tree: Tree) -> None:
     splits = leaves - 1
     nodes = splits + leaves
     ask.question(
-        "Work through this by hand, without running it.",
+        f"Work through this by hand, without running it. {WHAT_A_TREE_IS}",
         BLEND_CODE,
         "What number comes back (`trace_value`)? How many times is `blend` called, counting the first call "
         "(`trace_calls`)?",
     )
     value = ask.number("trace_value", blended, "Start at the deepest split and work upwards.")
     value.mistake(
-        "mean_of_leaves", mean_of_leaves, "That is the plain mean of the leaves. Each call averages just two results."
+        "mean_of_leaves",
+        mean_of_leaves,
+        "You took the plain mean of all the leaves. Average just two results at each split.",
     )
-    value.mistake("inner_call", 13, "That is what an inner call returns. The first call is still waiting for it.")
-    value.mistake("deepest_call", 6, "That is what the deepest split returns. Two calls are still waiting.")
-    value.mistake("first_leaf", 1, "That is the first leaf. Its `return` ends one call, not all of them.")
-    calls = ask.count("trace_calls", nodes, "Tick each node that is handed over.")
-    calls.mistake("leaves_only", leaves, "That counts the leaves. The function is called on splits too.")
-    calls.mistake("splits_only", splits, "That counts the splits. A leaf gets its own call too.")
-    calls.mistake("forgets_root", nodes - 1, "That counts the branches, and so leaves out the very first call.")
+    value.mistake("inner_call", 13, "You stopped at an inner call. Carry its result up to the first call.")
+    value.mistake(
+        "deepest_call",
+        6,
+        "You stopped at the deepest split. Carry its result up through the two calls that are waiting.",
+    )
+    value.mistake(
+        "first_leaf", 1, "You stopped at the first leaf. Its `return` ends only one call, so continue with the others."
+    )
+    calls = ask.count("trace_calls", nodes, "Mark each node on which `blend` is called.")
+    calls.mistake("leaves_only", leaves, "You counted only the leaves. Count the calls on splits too.")
+    calls.mistake("splits_only", splits, "You counted only the splits. Count the calls on leaves too.")
+    calls.mistake("forgets_root", nodes - 1, "You counted one call for each branch. Add the first call, on the root.")
     ask.hints(
         "Draw the tree, and write beside each node what the call on that node returns.",
         "A call on a leaf answers at once. A call on a split waits for both children, then averages their answers.",
@@ -67,37 +76,7 @@ def trace(ask: Ask, tree: Tree) -> None:
 
 STUMP = Split((0, 2.5), Leaf(10), Leaf(20))
 TWO_TESTS = Split((1, 5), Leaf("A"), Split((0, 3), Leaf("B"), Leaf("C")))
-STRICT_TEST = "That is what testing with `<` gives. A value equal to the threshold goes to the True side."
-
-
-def random_rows(random: Random, count: int, columns: int) -> np.ndarray:
-    return np.array([[random.randint(10, 29) for _ in range(columns)] for _ in range(count)], dtype=float)
-
-
-def _random_tree(random: Random, X: np.ndarray, depth: int, labels: bool, offset: float) -> Tree:
-    """Some of the rows reach every leaf. With no `offset`, a row sits exactly on each threshold."""
-    varied = [feature for feature, column in enumerate(X.T) if len(set(column)) > 1]
-    if depth == 0 or not varied:
-        return Leaf(random.choice(["Ash", "Birch", "Elm", "Hawthorn"]) if labels else random.randint(0, 399) / 4)
-    feature = random.choice(varied)
-    threshold = random.choice(sorted(set(X[:, feature]))[:-1]) + offset
-    left = X[:, feature] <= threshold
-    true, false = (_random_tree(random, X[rows], depth - 1, labels, offset) for rows in (left, ~left))
-    return Split((feature, threshold), true, false)
-
-
-def _hide_trees(function: Function, random: Random) -> None:
-    def tree_and_rows(columns: int, depth: int, keep: int = 14, labels: bool = False, offset: float = 0.5) -> Data:
-        X = random_rows(random, 14, columns)
-        return {"tree": _random_tree(random, X, depth, labels, offset), "X": X[:keep]}
-
-    for _ in range(3):
-        function.hidden("a tree with one split", **tree_and_rows(columns=1, depth=1))
-        function.hidden("a deep tree on several features", **tree_and_rows(columns=4, depth=5))
-        function.hidden("a tree with class labels", **tree_and_rows(columns=2, depth=3, labels=True))
-        function.hidden("rows exactly on a threshold", **tree_and_rows(columns=2, depth=2, offset=0))
-        function.hidden("a lone leaf", **tree_and_rows(columns=2, depth=0))
-        function.hidden("a single row", **tree_and_rows(columns=3, depth=3, keep=1))
+STRICT_TEST = "You tested with `<`. Use `<=`, so that a value equal to the threshold goes to the True side."
 
 
 @exercise("Predict for a whole table", minutes=10)
@@ -106,6 +85,7 @@ def write_predict(ask: Ask) -> None:
         "Write `predict(tree, X)`. `tree` is a `Leaf` or a `Split` whose features are column numbers, and `X` is\n"
         "a two-dimensional NumPy array with at least one row and nothing missing. Return a list or an array with one\n"
         "prediction for each row, in the rows' order.",
+        WHAT_A_TREE_IS,
         "The leaves may hold numbers or text labels, and the tree may be a lone leaf. A value equal to the threshold "
         "goes to\nthe True side. For example, `predict(Split((0, 2.5), Leaf(10), Leaf(20)), np.array([[4], [1]]))` "
         "gives `[20, 10]`.",
@@ -116,9 +96,10 @@ def write_predict(ask: Ask) -> None:
     function.example("a tree with class labels", tree=TWO_TESTS, X=np.array([[9, 1], [1, 8], [7, 6]]))
     function.example("rows exactly on a threshold", tree=TWO_TESTS, X=np.array([[3, 6], [4, 5]]))
     function.example("a lone leaf", tree=Leaf(7), X=np.array([[1], [2]]))
-    _hide_trees(function, ask.random)
+    for kind, (tree, X) in trees_with_rows(ask.random).items():
+        function.hidden(kind, tree=tree, X=X)
 
-    @function.mistake("no_restart", "Every row gets the first row's leaf. Start each row again at the root.")
+    @function.mistake("no_restart", "You gave every row the first row's leaf. Start each row again at the root.")
     def without_restarting(tree: Tree, X: np.ndarray) -> list[Any]:
         return [predict_row(tree, X[0])] * len(X)
 
@@ -132,11 +113,11 @@ def write_predict(ask: Ask) -> None:
             predictions.append(node.prediction)
         return predictions
 
-    @function.mistake("one_test_only", "That assumes exactly one test. Go on for as long as the node is a `Split`.")
+    @function.mistake("one_test_only", "You assumed exactly one test. Continue for as long as the node is a `Split`.")
     def after_one_test(tree: Any, X: np.ndarray) -> list[Any]:
         return [(tree.true if row[tree.feature] <= tree.threshold else tree.false).prediction for row in X]
 
-    @function.mistake("sides_swapped", "The sides are swapped: a row that passes the test goes to `.true`.")
+    @function.mistake("sides_swapped", "You swapped the sides. Send a row that passes the test to `.true`.")
     def with_sides_swapped(tree: Tree, X: np.ndarray) -> list[Any]:
         return [predict_row(mirrored(tree), row) for row in X]
 
@@ -166,11 +147,12 @@ def count_leaf_rows(tree: Any, X: np.ndarray) -> list[int]:
 @exercise("How many rows reach each leaf?", minutes=10)
 def write_leaf_sizes(ask: Ask) -> None:
     ask.question(
-        "This one rehearses the move at the heart of growing: divide the rows, and hand each part to a child.",
-        "Write `leaf_sizes(tree, X)`, with `tree` and `X` as for `predict`. Return a list of how many rows of `X` "
-        "reach each\nleaf, from left to right (everything on a True side comes before everything on its False side). "
-        "A leaf that no row\nreaches counts 0, and a lone leaf gives a list of one number.\n"
-        "For example, `leaf_sizes(Split((0, 2.5), Leaf(10), Leaf(20)), np.array([[4], [1], [3]]))` gives `[1, 2]`.",
+        "Write `leaf_sizes(tree, X)`. `tree` is a `Leaf` or a `Split` whose features are column numbers, and `X` is a "
+        "two-dimensional NumPy array with at least one row and nothing missing. Return a list of how many rows of `X` "
+        "reach each leaf, from left to right. Every leaf on a True side comes before every leaf on its False side.",
+        WHAT_A_TREE_IS,
+        "A leaf that no row reaches counts 0, and a lone leaf gives a list of one number. For example, "
+        "`leaf_sizes(Split((0, 2.5), Leaf(10), Leaf(20)), np.array([[4], [1], [3]]))` gives `[1, 2]`.",
     )
     step = "Get the lone leaf right first, then a tree with one split. Deeper trees then need nothing new."
     function = ask.function("leaf_sizes", count_leaf_rows, step, Value("a list with one count for each leaf"))
@@ -178,14 +160,16 @@ def write_leaf_sizes(ask: Ask) -> None:
     function.example("rows exactly on a threshold", tree=TWO_TESTS, X=np.array([[3, 6], [4, 5], [0, 0], [8, 8]]))
     function.example("a single row", tree=TWO_TESTS, X=np.array([[1, 9]]))
     function.example("a lone leaf", tree=Leaf(7), X=np.array([[1], [2]]))
-    _hide_trees(function, ask.random)
+    for kind, (tree, X) in trees_with_rows(ask.random).items():
+        function.hidden(kind, tree=tree, X=X)
 
-    @function.mistake("rows_not_divided", "Every leaf gets all of the rows. Hand each child only its own.")
+    @function.mistake("rows_not_divided", "You gave every leaf all of the rows. Give each child only its own rows.")
     def without_dividing_rows(tree: Tree, X: np.ndarray) -> list[int]:
         return [len(X)] * count_leaves(tree)
 
     @function.mistake(
-        "numbers_added", "The counts were added into one number. Make a leaf return a list, so `+` joins."
+        "numbers_added",
+        "You added the counts into one number. Return a list from each leaf, so that `+` joins the lists.",
     )
     def added_up(tree: Tree, X: np.ndarray) -> int:
         return sum(count_leaf_rows(tree, X))
@@ -197,7 +181,9 @@ def write_leaf_sizes(ask: Ask) -> None:
         left = X[:, tree.feature] < tree.threshold
         return with_strict_test(tree.true, X[left]) + with_strict_test(tree.false, X[~left])
 
-    @function.mistake("empty_leaves_dropped", "A leaf that no row reaches still belongs in the list, as 0.")
+    @function.mistake(
+        "empty_leaves_dropped", "You left out the leaves that no row reaches. Keep each of them in the list, as 0."
+    )
     def without_empty_leaves(tree: Tree, X: np.ndarray) -> list[int]:
         return [size for size in count_leaf_rows(tree, X) if size]
 

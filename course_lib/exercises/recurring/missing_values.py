@@ -14,7 +14,19 @@ def direction_scores(true: list[int], false: list[int], missing: list[int]) -> t
 def missing_prediction_mistakes(joined: list[int], other: list[int], missing: list[int]) -> Mistakes:
     """`joined` holds the known rows' responses on the side that takes the missing rows."""
     return [
-        ("known_rows_only", mean(joined), "That leaves the missing rows out of the leaf's mean."),
-        ("missing_rows_only", mean(missing), "That averages only the missing rows. They share their leaf."),
-        ("worse_side", mean(other + missing), "That sends the missing rows to the side with the higher score."),
+        (
+            "known_rows_only",
+            mean(joined),
+            "You left the missing rows out of the leaf's mean. Average every row in the leaf.",
+        ),
+        (
+            "missing_rows_only",
+            mean(missing),
+            "You averaged only the missing rows. Include the other rows in their leaf.",
+        ),
+        (
+            "worse_side",
+            mean(other + missing),
+            "You sent the missing rows to the side with the higher score. Choose the lower score.",
+        ),
     ]

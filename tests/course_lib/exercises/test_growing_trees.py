@@ -2,16 +2,22 @@
 
 import numpy as np
 import pytest
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.metrics import confusion_matrix
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+from course_lib.checking.calls import call
+from course_lib.checking.functions import failure_of
+from course_lib.checking.self_check import self_check
+from course_lib.checking.sheet import given_from
 from course_lib.checking.verdict import Outcome
 from course_lib.data.penguins import load_penguins
+from course_lib.explorers.growing_trees import _disc_fits, _wave_fits
 from course_lib.reference import growing
 from course_lib.reference.splits import best_splits
 from course_lib.toolkit import find_split, from_sklearn
 from course_lib.tree import Leaf, Split, boxes
-from tests.lessons import ANSWER_KEY, check_part, declaration, grade_function, key_number
+from tests.lessons import ANSWER_KEY, check_part, declaration, grade_function, key_number, key_sheet_of, sheet_of
 
 LESSON = "04-growing-trees"
 
@@ -39,6 +45,9 @@ def test_the_answer_keys_greedy_depth():
         ),
         ("split_or_stop", "fate_of_p", "a"),
         ("split_or_stop", "fate_of_r", "d"),
+        ("split_or_stop", "fate_of_p", "Split"),
+        ("split_or_stop", "fate_of_r", "no cut is allowed"),
+        ("which_change", "noticed_change", "squaring"),
         ("most_leaves", "most_leaves_3", 16),
         ("most_leaves", "most_leaves_8", 12),
         ("impatient", "impatient_gain", 4),
@@ -98,11 +107,15 @@ def sizes_by_a_stack(tree, X):
     return np.array(sizes)
 
 
-def grower(search):
+def commonest(y):
+    return max(sorted(y), key=list(y).count)
+
+
+def grower(search, label=commonest, number=lambda y: sum(y) / len(y)):
     def grow(X, y, max_depth, min_leaf):
         cut = search(X, y, min_leaf) if max_depth and len(set(y)) > 1 else None
         if cut is None:
-            return Leaf(max(sorted(y), key=list(y).count) if isinstance(y[0], str) else sum(y) / len(y))
+            return Leaf(label(y) if isinstance(y[0], str) else number(y))
         left = X[:, cut[0]] <= cut[1]
         return Split(cut, *(grow(X[rows], y[rows], max_depth - 1, min_leaf) for rows in (left, ~left)))
 
@@ -142,6 +155,32 @@ def test_right_functions_earn_full_credit(exercise, function, seed):
     assert (verdict.outcome, verdict.credit) == (Outcome.RIGHT, 1), verdict.message
 
 
+@pytest.mark.parametrize(
+    "leaf",
+    [
+        pytest.param({"number": np.median}, id="median"),
+        pytest.param({"label": lambda y: min(sorted(y), key=list(y).count)}, id="rarest class"),
+        pytest.param({"label": min}, id="first class in sorted order"),
+        pytest.param({"label": lambda y: max(y, key=list(y).count)}, id="tie to the first row"),
+    ],
+)
+def test_a_wrong_leaf_fails_a_public_example_and_a_hidden_input(leaf):
+    sheet, grow = sheet_of(LESSON, "write_grow"), grower(find_split, **leaf)
+    for group in ("examples", "hidden"):
+        cases = sheet["function"][group]
+        assert any(failure_of(sheet["parts"][0], case, call(grow, case["arguments"])) for case in cases), group
+
+
+def test_a_wrong_root_costs_once():
+    given = given_from(sheet_of(LESSON, "own_grow")["variants"][0]["given"])
+    X, y = np.c_[given.x], np.array(given.y)
+    size = 5 - np.sum(find_split(X, y)[1] >= X)  # the other cut near the middle
+    sides = [(X[:size], y[:size]), (X[size:], y[size:])]
+    fitted = [value for X, y in sides for value in predict_by_recursion(grower(find_split)(X, y, 1, 1), X)]
+    root, rest = self_check(key_sheet_of(LESSON, "own_grow"), 0, [given.x[size - 1], fitted])
+    assert (root.outcome, rest.credit) == (Outcome.WRONG, 1)
+
+
 def grow_by_scikit_learn(X, y, max_depth, min_leaf):
     kind = DecisionTreeClassifier if isinstance(y[0], str) else DecisionTreeRegressor
     return from_sklearn(kind(max_depth=max_depth, min_samples_leaf=min_leaf).fit(X, y))
@@ -164,3 +203,54 @@ def test_the_penguins_are_all_there():
     assert np.unique(everyone.species, return_counts=True)[1].tolist() == [152, 68, 124]
     assert (np.isnan(everyone.X).any(axis=1).sum(), np.sum(everyone.sex == "")) == (2, 11)
     assert complete.X.shape == (333, len(complete.names)) and not np.isnan(complete.X).any()
+
+
+def penguin_errors(model, third=0):
+    """For each bird of that third, whether a model fitted to the other two thirds gets it wrong."""
+    penguins = load_penguins()
+    X, y, held_out = penguins.X[:, [0, 2]], penguins.species, np.arange(333) % 3 == third
+    return model.fit(X[~held_out], y[~held_out]).predict(X[held_out]) != y[held_out]
+
+
+def tree_of(depth):
+    return DecisionTreeClassifier(max_depth=depth, random_state=0)
+
+
+def test_no_depth_comes_near_the_linear_rule_on_the_test_penguins():
+    by_depth = [penguin_errors(tree_of(depth)).sum() for depth in [*range(1, 12), None]]
+    assert (by_depth[1], by_depth[2], by_depth[-1], min(by_depth)) == (11, 14, 10, 10)
+    by_tree, by_line = penguin_errors(tree_of(2)), penguin_errors(LinearDiscriminantAnalysis())
+    assert [np.sum(by_tree & ~by_line), np.sum(by_tree & by_line), np.sum(~by_tree & by_line)] == [8, 3, 2]
+
+
+def test_the_linear_rules_lead_is_smaller_over_all_the_penguins():
+    models = [tree_of(2), tree_of(None), LinearDiscriminantAnalysis()]
+    errors = np.array([[penguin_errors(model, third).sum() for third in range(3)] for model in models])
+    assert errors.sum(axis=1).tolist() == [24, 21, 15] and errors[1, 2] == errors[2, 2] - 1
+
+
+def test_the_border_between_adelie_and_chinstrap_is_slanted():
+    tree, line = tree_of(2), LinearDiscriminantAnalysis()
+    penguin_errors(tree), penguin_errors(line)
+    for flipper, bill in [(180, 42.8), (200, 45.3)]:
+        assert line.predict([[bill - 0.05, flipper], [bill + 0.05, flipper]]).tolist() == ["Adelie", "Chinstrap"]
+    assert tree.tree_.threshold[0] == pytest.approx(42.4)
+    penguins = load_penguins()
+    assert [42.9, 196] in penguins.X[::3][penguins.species[::3] == "Adelie"][:, [0, 2]].tolist()
+    assert [model.predict([[42.9, 196]])[0] for model in (tree, line)] == ["Chinstrap", "Adelie"]
+    for species in line.classes_:
+        assert np.corrcoef(penguins.X[penguins.species == species][:, [0, 2]].T)[0, 1] > 0.3
+
+
+def test_what_the_lesson_says_of_the_explorers():
+    free, restrained, coarse = _disc_fits(1), _disc_fits(5), _disc_fits(20)
+    assert (np.argmin(free.test) + 1, round(min(free.test)), round(free.test[-1]), free.training[-1]) == (6, 17, 20, 0)
+    assert round(restrained.test[-1]) == 18 and min(coarse.training[-1], coarse.test[-1]) > 20
+    wave = _wave_fits()
+    assert np.argmin(wave.test) + 1 == 3 and all(10 < growing.predict_row(tree, [15]) < 12 for tree in wave.trees)
+
+
+def test_every_greedy_tree_that_takes_the_decoy_is_too_large():
+    X = np.c_[[0, 0, 1, 1, 0, 0, 1, 1], [0, 0, 1, 1, 1, 1, 0, 0], [0, 0, 0, 1, 1, 1, 1, 0]]
+    trees = growing.every_greedy_tree(X, list("AAAABBBB"), "gini")
+    assert {(growing.depth(tree), growing.count_leaves(tree)) for tree in trees} == {(3, 6)}
