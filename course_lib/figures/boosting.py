@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from sklearn import config_context
 from sklearn.ensemble import GradientBoostingRegressor, RandomForestRegressor
+from sklearn.tree import DecisionTreeRegressor
 
 from course_lib.figures.canvas import BLUE, GREEN, GREY, INK, ORANGE, RED, figure, panels
 from course_lib.figures.trees import plot_tree
@@ -167,6 +168,19 @@ def depth_and_interaction() -> Figure:
         axes.set_xticks([0, 1], ["new", "old"])
         axes.set_yticks([0, 1], ["light", "heavy"])
     all_axes[0].set_ylabel("use", labelpad=0)
+    return picture
+
+
+@figure
+def splits_and_depth(age: np.ndarray, bill: np.ndarray) -> Figure:
+    """Three trees fitted to the six bills. One split makes two leaves. Two splits make three leaves. A depth of 2
+    allows three splits, which make four leaves."""
+    sizes = {"d = 1 split": {"max_leaf_nodes": 2}, "d = 2 splits": {"max_leaf_nodes": 3}, "Depth 2": {"max_depth": 2}}
+    picture = Figure(figsize=(9, 2.7), layout="constrained")
+    for axes, (title, size) in zip(picture.subplots(1, 3, width_ratios=[2, 3, 4]), sizes.items(), strict=True):
+        tree = DecisionTreeRegressor(random_state=0, **size).fit(age[:, None], bill)
+        plot_tree(axes, from_sklearn(tree, ["age"]))
+        axes.set_title(f"{title}: {tree.get_n_leaves()} leaves")
     return picture
 
 

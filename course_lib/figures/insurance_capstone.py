@@ -36,6 +36,29 @@ def _forest(min_leaf: int) -> RandomForestRegressor:
 
 
 @functools.cache
+def log_predictions(name: str, by_person: bool) -> np.ndarray:
+    """One model's out-of-fold predictions of log spending. Several pictures share them, so each is fitted once."""
+    rows, X, y = _years_with_spending()
+    models = {
+        "Stump": DecisionTreeRegressor(max_depth=1),
+        "Tree of depth 4": DecisionTreeRegressor(max_depth=4, random_state=0),
+        "Linear model": LinearRegression(),
+        "Forest": _forest(30),
+        "Forest, leaves of 1 row": _forest(1),
+        "Boosting": HistGradientBoostingRegressor(max_depth=3, learning_rate=0.05, early_stopping=False),
+    }
+    return _out_of_fold(models[name], X, y, rows["person"] if by_person else np.arange(len(y)))
+
+
+@functools.cache
+def fold_scores(name: str) -> np.ndarray:
+    """One model's R squared on each fold by person."""
+    rows, _, y = _years_with_spending()
+    fold, predicted = rows["person"] % FOLDS, log_predictions(name, True)
+    return np.array([r2_score(y[fold == k], predicted[fold == k]) for k in range(FOLDS)])
+
+
+@functools.cache
 def high_cost_chances() -> tuple[np.ndarray, np.ndarray]:
     """Whether each year was high-cost, and the chance given to it by a model that never saw that person."""
     data = rand.load()
@@ -129,19 +152,15 @@ def folds_two_ways() -> Figure:
 def flattered_models() -> Figure:
     """Cross-validated R squared with folds by row and by person. A small tree and a linear model score about the same
     either way. A forest with tiny leaves looks the best by row and the worst by person."""
-    rows, X, y = _years_with_spending()
-    models = {
-        "Tree of depth 4": DecisionTreeRegressor(max_depth=4, random_state=0),
-        "Linear model": LinearRegression(),
-        "Forest, leaves of 1 row": _forest(1),
-    }
-    ways = [("Folds by row", np.arange(len(y)), ORANGE, "//"), ("Folds by person", rows["person"], BLUE, "")]
+    _, _, y = _years_with_spending()
+    models = ["Tree of depth 4", "Linear model", "Forest, leaves of 1 row"]
+    ways = [("Folds by row", False, ORANGE, "//"), ("Folds by person", True, BLUE, "")]
     picture, axes = panels(height=3.3)
-    for place, (label, groups, colour, hatch) in enumerate(ways):
-        scores = [r2_score(y, _out_of_fold(model, X, y, groups)) for model in models.values()]
+    for place, (label, by_person, colour, hatch) in enumerate(ways):
+        scores = [r2_score(y, log_predictions(model, by_person)) for model in models]
         bars = axes.bar(np.arange(3) + 0.36 * (place - 0.5), scores, 0.35, label=label, fc=colour, hatch=hatch, ec="w")
         axes.bar_label(bars, fmt="%.2f")
-    axes.set_xticks(range(3), list(models))
+    axes.set_xticks(range(3), models)
     axes.set(ylabel="Cross-validated $R^2$, log spending", ylim=(0, 0.19), yticks=[0, 0.05, 0.1, 0.15])
     axes.legend(loc="upper left", ncols=2)
     return picture
@@ -149,25 +168,40 @@ def flattered_models() -> Figure:
 
 @figure
 def contest() -> Figure:
-    """R squared of five models on each of five folds by person. The stump is last and the tree of depth 4 next.
-    The linear model, the forest and boosting are close, and differ less than the folds do."""
-    rows, X, y = _years_with_spending()
-    models = {
-        "Stump": DecisionTreeRegressor(max_depth=1),
-        "Tree of depth 4": DecisionTreeRegressor(max_depth=4, random_state=0),
-        "Linear model": LinearRegression(),
-        "Forest": _forest(30),
-        "Boosting": HistGradientBoostingRegressor(max_depth=3, learning_rate=0.05, early_stopping=False),
-    }
-    fold = rows["person"] % FOLDS
-    predictions = [_out_of_fold(model, X, y, fold) for model in models.values()]
-    scores = np.array([[r2_score(y[fold == k], each[fold == k]) for each in predictions] for k in range(FOLDS)])
+    """R squared of five models on each of five folds by person. The stump is last and the tree of depth 4 next, then
+    the linear model, the forest and boosting. A fold that is easy for one model is easy for the others."""
+    models = ["Stump", "Tree of depth 4", "Linear model", "Forest", "Boosting"]
+    scores = np.array([fold_scores(model) for model in models])
+    means = scores.mean(axis=1)
     picture, axes = panels(height=3.8)
-    lines = axes.plot(scores.T, ".-", color=tint(GREY, 0.6), linewidth=0.8)
-    (means,) = axes.plot(scores.mean(axis=0), "D", color=BLUE, markersize=8)
-    axes.set_xticks(range(5), [f"{name}\n{mean:.2f}" for name, mean in zip(models, scores.mean(axis=0), strict=True)])
+    lines = axes.plot(scores, ".-", color=tint(GREY, 0.6), linewidth=0.8)
+    (diamonds,) = axes.plot(means, "D", color=BLUE, markersize=8)
+    axes.set_xticks(range(5), [f"{name}\n{mean:.3f}" for name, mean in zip(models, means, strict=True)])
     axes.set(ylabel="$R^2$ on unseen people, log spending", ylim=(0, None), xlim=(-0.4, 4.4))
-    axes.legend([lines[0], means], ["One fold", "Mean of the five folds"], loc="lower right")
+    axes.legend([lines[0], diamonds], ["One fold", "Mean of the five folds"], loc="lower right")
+    return picture
+
+
+@figure
+def fold_differences() -> Figure:
+    """Each model's R squared minus the linear model's, fold by fold. The tree of depth 4 is below zero in all five
+    folds. The forest and boosting are above zero in all five, and their mean gains are several standard errors."""
+    models = ["Tree of depth 4", "Forest", "Boosting"]
+    gains = np.array([fold_scores(model) - fold_scores("Linear model") for model in models])
+    means, errors = gains.mean(axis=1), gains.std(axis=1, ddof=1) / np.sqrt(FOLDS)
+    places = np.arange(len(models))
+    picture, axes = panels(height=3.8)
+    picture.subplots_adjust(left=0.12)
+    axes.axhline(0, color=INK, linewidth=1)
+    axes.text(2.48, -0.001, "As good as the linear model", ha="right", va="top")
+    across = places[:, None] + np.linspace(-0.26, 0.06, FOLDS)
+    axes.plot(across.ravel(), gains.ravel(), "o", color=GREY, label="One fold (0 to 4, from the left)")
+    label = "Mean, with 2 standard errors each way"
+    axes.errorbar(places + 0.22, means, 2 * errors, fmt="D", color=BLUE, markersize=7, capsize=4, label=label)
+    names = [f"{name}\nbetter in {np.sum(each > 0)} of {FOLDS} folds" for name, each in zip(models, gains, strict=True)]
+    axes.set_xticks(places, names)
+    axes.set(ylabel="$R^2$ minus the linear model's $R^2$", xlim=(-0.5, 2.5), ylim=(-0.04, 0.04))
+    axes.legend(loc="lower right")
     return picture
 
 
@@ -191,8 +225,8 @@ def roc_by_hand() -> Figure:
 
 @figure
 def lift_charts() -> Figure:
-    """Lift charts for unseen people. For a GLM, actual spending climbs from the cheapest fifth to the dearest, and the
-    predictions follow it. For a fully grown tree it climbs much less, and the predictions are far too extreme."""
+    """Lift charts for unseen people. For a GLM, actual spending climbs from the lowest fifth to the highest, and the
+    predictions are near it. For a fully grown tree it climbs much less, and the predictions are far too extreme."""
     data = rand.load()
     X, spending = rand.matrix(data, rand.FACTORS), data["spending"]
     models = {

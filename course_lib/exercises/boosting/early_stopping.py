@@ -1,11 +1,13 @@
 """Early stopping: give up after a run of rounds that do not help, and go back to the best one."""
 
+from collections.abc import Iterator
 from random import Random
 
 import numpy as np
 
 from course_lib.answers import Value
 from course_lib.exercises.authoring import Ask, Data, exercise, final, listed, table
+from course_lib.exercises.recurring.inputs import HUGE, NEAR, TINY
 from course_lib.reference.boosting import early_stop
 
 COUNT_NOT_RESET = "You counted all the misses. Set the count back to zero after each new best error."
@@ -58,6 +60,7 @@ def when_to_stop(ask: Ask, training: list[int], validation: list[int], patience:
     run.mistake("training_error", rounds[-1], on_training)
 
     kept = ask.count(f"{ask.id}_kept", best, "Among the rounds that were run, find the least validation error.")
+    kept.follows("np.argmin(errors[np.arange(errors.size) <= run])", run=run, errors=validation)
     kept.mistake("keeps_all_run", stop, "You kept every round that was run. Go back to the best one.")
     kept.mistake(
         "looks_ahead",
@@ -71,7 +74,7 @@ def when_to_stop(ask: Ask, training: list[int], validation: list[int], patience:
     kept.mistake("training_error", rounds[-1], on_training)
 
     ask.hints(
-        "Cover the table, and uncover one round at a time. Which of the two errors speaks for new data?",
+        "Cover the table, and uncover one round at a time. Which of the two errors tells you about new data?",
         "Keep two notes: the best validation error so far, and how many rounds have passed since it. "
         "Stop when the second reaches the patience, and go back to the first.",
     )
@@ -80,16 +83,38 @@ def when_to_stop(ask: Ask, training: list[int], validation: list[int], patience:
         f"round {misses[0] + 1} sets a new best and the count starts again. Round {best} reaches {validation[best]}. "
         f"The next {patience} rounds give {listed(validation[best + 1 : stop + 1])}, and none of them beats it. "
         f"So boosting stops after round {final(stop)} and keeps {final(best)} rounds. The {min(validation)} at round "
-        f"{best_in_table} is never seen: that is the price of a short patience."
+        f"{best_in_table} is never seen. A longer patience could have found it."
     )
 
 
-def _errors(random: Random, pattern: str) -> list[float]:
+def _errors(random: Random, pattern: str, step: float = 0.25) -> list[float]:
     """After round 0, each letter is a round: b sets a new best, m misses it, t ties with it."""
     errors = [float(random.randint(150, 200))]
     for letter in pattern:
-        errors.append(min(errors) + {"b": -1, "m": 1, "t": 0}[letter] * random.randint(1, 30) / 4)
+        errors.append(min(errors) + {"b": -1, "m": 1, "t": 0}[letter] * random.randint(1, 30) * step)
     return errors
+
+
+def _hidden_curves(random: Random) -> Iterator[tuple[str, list[float], int]]:
+    """Each with its kind and its patience."""
+    for patience in (random.randint(1, 2), random.randint(3, 4)):
+        descent, stumble, stall = "b" * random.randint(1, 4), "m" * (patience - 1), "m" * patience
+        patterns = {
+            "errors that fall and then rise": descent + stall + "mm",
+            "stumbles shorter than the patience": descent + (stumble + "b") * 3 + stall,
+            "a better round that comes too late": descent + stall + "bb",
+            "a tie with the best error": descent + stumble + "tbm",
+            "a list that ends before the patience does": descent + stumble,
+            "no round that helps": stumble * 2,
+        }
+        yield from ((kind, _errors(random, pattern), patience) for kind, pattern in patterns.items())
+    bumpy = "b" * random.randint(1, 4) + "mbmmb"
+    yield "tiny errors", [error * TINY for error in _errors(random, bumpy)], 2
+    yield "huge errors", [error * HUGE for error in _errors(random, bumpy)], 2
+    yield "errors that nearly tie", _errors(random, bumpy, step=NEAR), 2
+    yield "an error of zero", [*_errors(random, "b" * random.randint(1, 4)), 0.0, 0.0, 1.0], 3
+    yield "misses that each beat the round before", [*_errors(random, "bb"), 300.0, 250.0, 1.0], 2
+    yield "a list of one number", _errors(random, ""), 1
 
 
 def rounds_to_keep(errors: list[float], patience: int) -> int:
@@ -111,18 +136,8 @@ def write_stop(ask: Ask) -> None:
     function.example("a better round that comes too late", errors=[9, 6, 8, 7, 3], patience=2)
     function.example("a tie with the best error", errors=[9, 6, 6, 7], patience=3)
     function.example("no round that helps", errors=[5, 6], patience=1)
-    for patience in (1, 2, 3, 4):
-        descent, stumble, stall = "b" * ask.random.randint(1, 4), "m" * (patience - 1), "m" * patience
-        patterns = {
-            "errors that fall and then rise": descent + stall + "mm",
-            "stumbles shorter than the patience": descent + (stumble + "b") * 3 + stall,
-            "a better round that comes too late": descent + stall + "bb",
-            "a tie with the best error": descent + stumble + "tbm",
-            "a list that ends before the patience does": descent + stumble,
-            "no round that helps": stumble * 2,
-        }
-        for kind, pattern in patterns.items():
-            function.hidden(kind, errors=_errors(ask.random, pattern), patience=patience)
+    for kind, errors, patience in _hidden_curves(ask.random):
+        function.hidden(kind, errors=errors, patience=patience)
 
     @function.mistake(
         "looks_ahead", "You returned the best round in the whole list. Stop reading when the patience is used up."

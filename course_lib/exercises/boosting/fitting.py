@@ -1,44 +1,19 @@
 """The whole boosting loop, written from scratch and run by scikit-learn."""
 
-from random import Random
-
 import numpy as np
 
 from course_lib.answers import Value
-from course_lib.exercises.authoring import Ask, Data, exercise, final
+from course_lib.exercises.authoring import Ask, exercise, final
+from course_lib.exercises.boosting.training_sets import FOUR_ROWS, TWO_FEATURES, training_sets
 from course_lib.reference.boosting import boost, stages
-from course_lib.reference.splits import split_scores
 from course_lib.toolkit import ALL_TOOLS, fit_tree, tree_predictions
 
-TOOLS = "You may call `fit_tree` and `tree_predictions`, or write your own stump, but not scikit-learn itself."
-FOUR_ROWS = {"X": np.array([[1.0], [2.0], [3.0], [4.0]]), "y": np.array([1.0, 7.0, 14.0, 18.0])}
-TWO_FEATURES = {
-    "X": np.array([[1.0, 5.0], [2.0, 1.0], [2.0, 6.0], [3.0, 2.0], [4.0, 5.0]]),
-    "y": np.array([9, 2, 14, 8, 19]),
-}
-
-
-def has_clear_splits(X: np.ndarray, y: np.ndarray, rounds: int, rate: float) -> bool:
-    """Whether every round has one best split, by a margin that no rounding error could overturn."""
-    for predictions in stages(boost(X, y, rounds, rate), X)[:-1]:
-        scores = np.sort(np.concatenate([split_scores(column, y - predictions)[1] for column in X.T]))
-        if len(scores) < 2 or scores[1] - scores[0] <= 1e-4 * scores[-1] + 1e-6:
-            return False
-    return True
-
-
-def random_fit(random: Random, rounds: int, features: int = 1, repeats: bool = False, whole: bool = False) -> Data:
-    """Arguments for `boost_stumps` on which no two splits tie."""
-    rows, rate = 9, random.choice([0.1, 0.3, 0.6])
-    while True:
-        columns = [
-            random.choices(range(4), k=rows) if repeats else random.sample(range(-10, 30), rows)
-            for _ in range(features)
-        ]
-        X = np.array(columns, dtype=float).T
-        y = np.array([random.randint(1, 60) if whole else random.randint(-200, 600) / 10 for _ in range(rows)])
-        if has_clear_splits(X, y, rounds, rate):
-            return {"X": X, "y": y, "rounds": rounds, "rate": rate}
+TOOLS = (
+    "A stump is a tree with one split. You may call two ready-made helpers: `fit_tree(X, values, max_depth=1)` returns "
+    "the stump that fits `values` best, and `tree_predictions(tree, X)` returns an array with a tree's prediction for "
+    "each row. You may write your own stump instead. Do not call scikit-learn."
+)
+TIES = "If two splits tie for best, either one leads to the same answer."
 
 
 def boost_stumps(X: np.ndarray, y: np.ndarray, rounds: int, rate: float) -> np.ndarray:
@@ -52,7 +27,7 @@ def write_boost(ask: Ask) -> None:
         "array of responses, which may be whole numbers. Start at the mean, and boost stumps for squared error for "
         "`rounds` rounds (perhaps 0) with learning rate `rate`. Return an array with the final prediction for each "
         "training row.",
-        f"{TOOLS} Feature values may repeat, but no two splits will tie for best.",
+        f"{TOOLS} Feature values may repeat. {TIES}",
     )
     step = "Each round: find the residuals, fit a stump to them, and add its shrunken predictions."
     returns = Value("an array with one prediction for each row")
@@ -61,17 +36,8 @@ def write_boost(ask: Ask) -> None:
     function.example("one round", **FOUR_ROWS, rounds=1, rate=0.5)
     function.example("two rounds", **FOUR_ROWS, rounds=2, rate=0.5)
     function.example("two features and whole-number responses", **TWO_FEATURES, rounds=3, rate=0.5)
-    for _ in range(2):
-        function.hidden("one round", **random_fit(ask.random, rounds=1))
-    for rounds in (3, 7):
-        function.hidden("several rounds", **random_fit(ask.random, rounds))
-    for _ in range(2):
-        function.hidden("several features", **random_fit(ask.random, rounds=4, features=3))
-    for _ in range(2):
-        function.hidden("repeated feature values", **random_fit(ask.random, rounds=3, features=2, repeats=True))
-    for _ in range(2):
-        function.hidden("whole-number responses", **random_fit(ask.random, rounds=2, whole=True))
-    function.hidden("no rounds", **random_fit(ask.random, rounds=0))
+    for kind, arguments in training_sets(ask.random).items():
+        function.hidden(kind, **arguments)
 
     @function.mistake(
         "stale_residuals", "You fitted every stump to the first residuals. Find the residuals again inside the loop."
@@ -134,8 +100,8 @@ def with_sklearn(ask: Ask, x: list[int], y: list[int]) -> None:
 
     prediction = predicted()
     ask.question(
-        f"With `x = {x}` and `y = {y}`, use scikit-learn to boost 20 stumps for squared error at learning rate "
-        "0.3. What does the model predict at x = 6.2 (`with_sklearn`)? Give at least two decimals."
+        f"With `x = {x}` and `y = {y}`, use scikit-learn's `GradientBoostingRegressor` to boost 20 stumps (trees "
+        "with one split) at learning rate 0.3. What does the model predict at x = 6.2 (`with_sklearn`)?"
     )
     answer = ask.number("with_sklearn", prediction, "Set all three: rounds, learning rate and depth.")
     answer.mistake("default_depth", predicted(depth=3), "You kept the default depth of 3. Set `max_depth` for a stump.")

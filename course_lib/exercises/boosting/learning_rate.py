@@ -17,7 +17,7 @@ def _rounds_until(share: float, kept_each_round: float) -> int:
     return math.floor(math.log(share) / math.log(kept_each_round)) + 1
 
 
-@exercise("The price of small steps", minutes=4, data={"rate": 0.2, "share": 0.1})
+@exercise("How many small steps?", minutes=4, data={"rate": 0.2, "share": 0.1})
 def rounds_needed(ask: Ask, rate: float, share: float) -> None:
     kept = 1 - rate
     after_3, rounds = kept**3, _rounds_until(share, kept)
@@ -73,11 +73,11 @@ def own_fall(ask: Ask, before: int, sizes: list[int], leaves: list[int], rate: f
     gain, share_earned = sum(leaf_gains), rate * (2 - rate)
     fall = share_earned * gain
     ask.question(
-        f"A boosted model's sum of squared errors on its training rows is {before}. The next stump is fitted to the "
-        "residuals."
+        f"A boosted model's sum of squared errors (RSS) on its training rows is {before}. The next tree has one "
+        "split, and is fitted to the residuals."
         + table({"leaf": ["True", "False"], "rows": sizes, "mean residual": leaves})
-        + "What would the sum of squared errors be if the stump were added in full (`own_fall_full`)? What is it when "
-        f"the stump is added with learning rate {rate} (`own_fall_shrunk`)? Do not round."
+        + "What would the sum of squared errors be if the tree were added in full (`own_fall_full`)? What is it when "
+        f"the tree is added with learning rate {rate} (`own_fall_shrunk`)?"
     )
 
     step = "Each leaf removes its number of rows times its squared mean residual."
@@ -91,6 +91,7 @@ def own_fall(ask: Ask, before: int, sizes: list[int], leaves: list[int], rate: f
     full.mistake("one_leaf", one_leaf, "You counted only the leaf with the positive mean. Add the gain of both leaves.")
 
     shrunk = ask.number("own_fall_shrunk", before - fall, "What share of the full gain does a shrunken step earn?")
+    shrunk.follows("before - share * (before - full)", full=full, before=before, share=share_earned)
     shrunk.mistakes(error_after_round_mistakes(before, gain, rate))
 
     ask.hints(
@@ -108,7 +109,7 @@ def own_fall(ask: Ask, before: int, sizes: list[int], leaves: list[int], rate: f
 def _draw_gap(random: Random) -> Data:
     rate, rounds = random.choice([(0.5, 3), (0.5, 4), (0.25, 2), (0.25, 3), (0.2, 2), (0.2, 3), (0.4, 2), (0.4, 3)])
     gap = random.choice([-1, 1]) * random.choice([16, 32, 48] if rate in (0.5, 0.25) else [25, 50])
-    start = 10 * random.randint(6, 12)
+    start = 5 * random.randint(12, 40)
     return {"start": start, "group_mean": start + gap, "rate": rate, "rounds": rounds}
 
 
@@ -118,11 +119,10 @@ def own_gap(ask: Ask, start: int, group_mean: int, rate: float, rounds: int) -> 
     leaves, predictions = gaps[:-1], [group_mean - gap for gap in gaps[1:]]
     steps = [rate * leaf for leaf in leaves]
     ask.question(
-        f"An insurer boosts stumps for squared error with learning rate {rate}, starting at the mean claim, "
-        f"{start}. There is only one feature, town or country, so every stump makes the same split. The mean claim "
-        f"in town is {group_mean}. What does the town leaf of stump number {rounds} hold, before shrinking "
-        f"(`own_gap_leaf`)? What does the model predict in town after round {rounds} (`own_gap_prediction`)? "
-        "Do not round."
+        f"An insurer boosts stumps (trees with one split) for squared error. The learning rate is {rate}, and the "
+        f"start is the mean claim, {start}. There is only one feature, town or country, so every stump makes the same "
+        f"split. The mean claim in town is {group_mean}. What does the town leaf of stump number {rounds} hold, before "
+        f"shrinking (`own_gap_leaf`)? What does the model predict in town after round {rounds} (`own_gap_prediction`)?"
     )
 
     step = "The leaf holds the town's mean residual as it stands when that round begins."
@@ -138,6 +138,7 @@ def own_gap(ask: Ask, start: int, group_mean: int, rate: float, rounds: int) -> 
 
     step = "Each round closes the same share of the gap that is still left."
     prediction = ask.number("own_gap_prediction", predictions[-1], step)
+    prediction.follows("group_mean - (1 - rate) * leaf", leaf=leaf, group_mean=group_mean, rate=rate)
     prediction.mistakes(group_prediction_mistakes(start, group_mean, rate, rounds))
 
     ask.hints(

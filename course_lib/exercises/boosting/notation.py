@@ -31,5 +31,6 @@ def model_text(start: float, rate: float, trees: Sequence[Tree]) -> str:
     lines = "\n".join(f"tree {number}: {_written_out(tree, indent=8)}" for number, tree in enumerate(trees, 1))
     return (
         f"A boosted model starts at {start} and has learning rate {rate}. These are its trees, with their leaf "
-        f"values before shrinking.\n\n```text\n{lines}\n```"
+        "values before shrinking. Rows that pass a test go to its first branch, and the others to its second."
+        f"\n\n```text\n{lines}\n```"
     )

@@ -8,6 +8,7 @@ from course_lib.answers import ListOf, Number, Value
 from course_lib.exercises.authoring import Ask, Data, exercise, final, num
 from course_lib.exercises.boosting.notation import added, model_text
 from course_lib.exercises.recurring.boosted_models import STRICT_TEST, prediction_mistakes
+from course_lib.exercises.recurring.inputs import NEAR, rescaled, uniform
 from course_lib.reference.boosting import Boosted, stages
 from course_lib.reference.growing import predict_row
 from course_lib.toolkit import ALL_TOOLS, tree_predictions
@@ -73,6 +74,7 @@ def follow_row(ask: Ask, start: int, rate: float, trees: list[Tree], row: dict[F
     )
 
     predicted = ask.number(f"{ask.id}_prediction", prediction, "Add the leaves, shrink the total, add the start.")
+    predicted.follows("start + rate * np.sum(leaves)", leaves=reached, start=start, rate=rate)
     predicted.mistakes(prediction_mistakes(start, rate, leaves, strict_leaves))
 
     ask.hints(
@@ -87,20 +89,29 @@ def follow_row(ask: Ask, start: int, rate: float, trees: list[Tree], row: dict[F
     )
 
 
-def _random_tree(random: Random, features: int, depth: int) -> Tree:
+def _random_tree(random: Random, values: np.ndarray, features: int, depth: int) -> Tree:
+    """Its thresholds and leaves are among `values`."""
     if depth == 0:
-        return Leaf(random.randint(-40, 40) / 4)
-    test = (random.randrange(features), random.randint(1, 8))
-    return Split(test, _random_tree(random, features, depth - 1), _random_tree(random, features, depth - 1))
+        return Leaf(random.choice(values.tolist()))
+    test = (random.randrange(features), random.choice(values.tolist()))
+    return Split(test, *(_random_tree(random, values, features, depth - 1) for _ in range(2)))
 
 
-def _model_and_rows(random: Random, trees: int, depth: int = 1, rows: int = 6, features: int = 2) -> Data:
+def _model_and_rows(
+    random: Random, values: np.ndarray, trees: int = 3, depth: int = 1, rows: int = 6, features: int = 2
+) -> Data:
     return {
-        "start": random.randint(50, 200) + 0.5,
-        "trees": [_random_tree(random, features, depth) for _ in range(trees)],
+        "start": random.choice(values.tolist()),
+        "trees": [_random_tree(random, values, features, depth) for _ in range(trees)],
         "rate": random.choice([0.05, 0.2, 0.3, 0.75]),
-        "X": np.array([[float(random.randint(0, 9)) for _ in range(features)] for _ in range(rows)]),
+        "X": np.array([random.choices(values.tolist(), k=features) for _ in range(rows)]),
     }
+
+
+def _around_a_threshold(random: Random) -> Data:
+    start, threshold, true, false = uniform(random, 4).tolist()
+    X = threshold + np.array([[-NEAR], [0], [NEAR]])
+    return {"start": start, "trees": [Split((0, threshold), Leaf(true), Leaf(false))], "rate": 1.0, "X": X}
 
 
 def boosted_predictions(start: float, trees: list[Tree], rate: float, X: np.ndarray) -> np.ndarray:
@@ -113,7 +124,8 @@ def write_predict(ask: Ask) -> None:
         "Write `boosted_predictions(start, trees, rate, X)`. `start` is the starting prediction, `trees` is a list of "
         "fitted trees whose leaves are not yet shrunk, `rate` is the learning rate, and `X` is a 2-D array with a row "
         "for each case. Return an array with the model's prediction for each row, even if the list of trees is empty. "
-        "You may call `tree_predictions(tree, X)`."
+        "You may call the ready-made `tree_predictions(tree, X)`, which returns an array with one tree's leaf value "
+        "for each row."
     )
     step = "Begin with the start for every row, and add one shrunken tree at a time."
     returns = Value("an array with one prediction for each row")
@@ -122,12 +134,16 @@ def write_predict(ask: Ask) -> None:
     function.example("one tree", start=10.0, trees=stumps[:1], rate=0.5, X=np.array([[1.0], [3.0]]))
     function.example("two stumps", start=10.0, trees=stumps, rate=0.25, X=np.array([[1.0], [2.0], [3.0]]))
     function.example("no trees", start=7.5, trees=[], rate=0.5, X=np.array([[1.0, 4.0], [3.0, 2.0], [5.0, 0.0]]))
-    for _ in range(2):
-        function.hidden("one tree", **_model_and_rows(ask.random, trees=1))
-        function.hidden("several stumps", **_model_and_rows(ask.random, trees=5))
-        function.hidden("deeper trees", **_model_and_rows(ask.random, trees=3, depth=2, features=3))
-        function.hidden("a single row", **_model_and_rows(ask.random, trees=3, rows=1))
-        function.hidden("no trees", **_model_and_rows(ask.random, trees=0))
+    random, values = ask.random, uniform(ask.random, 12)
+    function.hidden("one tree and one feature", **_model_and_rows(random, values, trees=1, features=1))
+    function.hidden("many stumps", **_model_and_rows(random, values, trees=12))
+    function.hidden("deeper trees", **_model_and_rows(random, values, depth=3, rows=20, features=5))
+    function.hidden("trees that are a single leaf", **_model_and_rows(random, values, depth=0))
+    function.hidden("a single row", **_model_and_rows(random, values, rows=1))
+    function.hidden("no trees", **_model_and_rows(random, values, trees=0))
+    function.hidden("values at and near a threshold", **_around_a_threshold(random))
+    for kind, scaled in rescaled(values).items():
+        function.hidden(kind, **_model_and_rows(random, scaled))
 
     @function.mistake("no_shrinkage", "You added each tree in full. Multiply its predictions by `rate`.")
     def unshrunk(start: float, trees: list[Tree], rate: float, X: np.ndarray) -> np.ndarray:

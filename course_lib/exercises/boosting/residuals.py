@@ -72,39 +72,39 @@ def first_round(ask: Ask, x: list[int], y: list[int], threshold: float, rate: fl
     ask.question(
         f"Boost for squared error on these rows, starting from the best constant, with learning rate {rate}."
         + table({"x": x, "y": y}, sideways=True)
-        + f"The first stump tests `x <= {threshold}`. Give the starting prediction (`{ask.id}_start`), the stump's "
-        f"two leaf values before shrinking (`{ask.id}_leaves`), and the prediction on each side after this round "
-        f"(`{ask.id}_after`). In each list the True side comes first."
+        + f"The first tree has one test, `x <= {threshold}`. Give the starting prediction (`{ask.id}_start`), the "
+        f"tree's two leaf values before shrinking (`{ask.id}_leaves`), and the prediction on each side after this "
+        f"round (`{ask.id}_after`). In each list the True side comes first."
     )
 
-    answer = ask.number(f"{ask.id}_start", start, "Which constant has the least squared error?")
-    answer.mistake(
-        "zero", 0, "You started at zero, as some books do. Start at the constant with the least squared error."
-    )
-    answer.mistake("median", median(y), "You took the median. Use the constant with the least squared error.")
-    answer.mistake("start_shrunk", rate * start, "You shrank the start. Shrink only the trees.")
+    first = ask.number(f"{ask.id}_start", start, "Which constant has the least squared error?")
+    first.mistake("starts_at_zero", 0, "You started at zero, as some books do. Start at the best constant.")
+    first.mistake("median", median(y), "You took the median. Use the constant with the least squared error.")
+    first.mistake("start_shrunk", rate * start, "You shrank the start. Shrink only the trees.")
 
     step = "Average y minus the start, on each side of the test."
-    answer = ask.answer(f"{ask.id}_leaves", ListOf(Number()), leaves, step, TWO_SIDES)
-    answer.mistake("fits_responses", means, "You averaged the responses. Average the residuals instead.")
-    answer.mistake("sign_reversed", -leaves, SIGN_REVERSED)
-    answer.mistake(
+    stump = ask.answer(f"{ask.id}_leaves", ListOf(Number()), leaves, step, TWO_SIDES)
+    stump.follows("means - start", start=first, means=list(means))
+    stump.mistake("fits_responses", means, "You averaged the responses. Average the residuals instead.")
+    stump.mistake("sign_reversed", -leaves, SIGN_REVERSED)
+    stump.mistake(
         "already_shrunk", shrunk, "You multiplied by the learning rate. Give the leaf values before shrinking."
     )
-    answer.mistake("totals", [sum(left), sum(right)], TOTALS)
+    stump.mistake("totals", [sum(left), sum(right)], TOTALS)
 
     step = "Shrink the leaf value, then add it to the start."
-    answer = ask.answer(f"{ask.id}_after", ListOf(Number()), after, step, TWO_SIDES)
+    moved = ask.answer(f"{ask.id}_after", ListOf(Number()), after, step, TWO_SIDES)
+    moved.follows("start + rate * leaves", start=first, leaves=stump, rate=rate)
     from_y = start + rate * means
-    answer.mistake("no_shrinkage", means, "You added the whole leaf value. Multiply it by the learning rate first.")
-    answer.mistake("start_left_out", shrunk, "You gave only the corrections. Add them to the old prediction.")
-    answer.mistake("start_shrunk", rate * means, "You shrank the start as well as the tree. Shrink only the tree.")
-    answer.mistake(
+    moved.mistake("no_shrinkage", means, "You added the whole leaf value. Multiply it by the learning rate first.")
+    moved.mistake("start_left_out", shrunk, "You gave only the corrections. Add them to the old prediction.")
+    moved.mistake("start_shrunk", rate * means, "You shrank the start as well as the tree. Shrink only the tree.")
+    moved.mistake(
         "subtracted",
         start - shrunk,
         "You moved each prediction away from its rows. Add the shrunken leaf, with its own sign.",
     )
-    answer.mistake("adds_responses", from_y, "You added a stump that was fitted to y. Fit it to the residuals.")
+    moved.mistake("adds_responses", from_y, "You added a stump that was fitted to y. Fit it to the residuals.")
 
     ask.hints(
         "Before there is any tree, the model is a single leaf that holds every row. What does that leaf predict?",
@@ -140,10 +140,10 @@ def own_stump(ask: Ask, x: list[int], y: list[int], current: list[int]) -> None:
     threshold, best_for_y = _best_cuts(x, residuals)[0], _best_cuts(x, y)[0]
     leaves, means = _leaves(x, residuals, threshold), _leaves(x, y, threshold)
     ask.question(
-        "After a few rounds of boosting for squared error, the training rows stand like this."
+        "A model has been boosted for squared error for a few rounds. These are its training rows."
         + table({"x": x, "y": y, "current prediction": current}, sideways=True)
-        + "Find the next stump: the t of its test `x <= t` (`own_stump_threshold`), and its two leaf values before "
-        "shrinking, True side first (`own_stump_leaves`)."
+        + "The next tree is a stump, with one test `x <= t`. Find t (`own_stump_threshold`) and the two leaf values "
+        "before shrinking, True side first (`own_stump_leaves`)."
     )
 
     step = "Score each cut on the residuals, y minus the current prediction."
@@ -152,6 +152,7 @@ def own_stump(ask: Ask, x: list[int], y: list[int], current: list[int]) -> None:
 
     step = "Average y minus the current prediction, on each side of your cut."
     answer = ask.answer("own_stump_leaves", ListOf(Number()), leaves, step, TWO_SIDES)
+    answer.follows("[np.mean(r[x <= t]), np.mean(r[x > t])]", t=cut, x=x, r=residuals)
     stale = means - mean(y)
     answer.mistake("sign_reversed", -leaves, SIGN_REVERSED)
     answer.mistake("fits_responses", means, "You averaged the responses. Average the residuals instead.")
@@ -159,7 +160,7 @@ def own_stump(ask: Ask, x: list[int], y: list[int], current: list[int]) -> None:
     answer.mistake("totals", [sum(side) for side in _sides(x, residuals, threshold)], TOTALS)
 
     ask.hints(
-        "Write a line of residuals under the table, and then forget y. They should add to zero.",
+        "Write a line of residuals under the table. They should add to zero. After that you do not need y.",
         "For each cut, take the mean residual on each side, square it and multiply by that side's number of rows. "
         "The best cut has the largest total.",
     )
@@ -176,7 +177,7 @@ def own_stump(ask: Ask, x: list[int], y: list[int], current: list[int]) -> None:
     )
 
 
-@exercise("Two rounds, with no help", minutes=10, data={"x": [1, 2, 3, 4], "y": [2, 6, 15, 25], "rate": 0.5})
+@exercise("Two rounds, finding the splits", minutes=10, data={"x": [1, 2, 3, 4], "y": [2, 6, 15, 25], "rate": 0.5})
 def two_rounds(ask: Ask, x: list[int], y: list[int], rate: float) -> None:
     X = np.reshape(x, (-1, 1))
     start, after_1, after_2 = stages(boost(X, y, 2, rate), X)
@@ -184,11 +185,11 @@ def two_rounds(ask: Ask, x: list[int], y: list[int], rate: float) -> None:
     repeated, unshrunk = start + 2 * (after_1 - start), stages(boost(X, y, 2, rate=1), X)[-1]
     error = sum((y - after_2) ** 2)
     ask.question(
-        f"Boost stumps on these rows for two rounds, starting at the mean, with learning rate {rate}. This time "
-        "you find the splits."
+        f"Boost stumps (trees with one split) for squared error on these rows. Do two rounds, starting at the mean, "
+        f"with learning rate {rate}."
         + table({"x": x, "y": y}, sideways=True)
         + "Give the threshold of the **second** stump (`two_rounds_threshold`), the four predictions after round 2 "
-        "(`two_rounds_after`), and their sum of squared errors (`two_rounds_error`)."
+        "(`two_rounds_after`), and their residual sum of squares, or RSS (`two_rounds_error`)."
     )
 
     step = "Work out the residuals after round 1, and score all three cuts on them."
@@ -200,11 +201,14 @@ def two_rounds(ask: Ask, x: list[int], y: list[int], rate: float) -> None:
     step = "Each prediction is the mean plus half of a leaf from each stump."
     note = "a list of four numbers, in the order of the rows"
     after = ask.answer("two_rounds_after", ListOf(Number()), after_2, step, note)
+    formula = "before + rate * np.where(x <= t, np.mean(r[x <= t]), np.mean(r[x > t]))"
+    after.follows(formula, t=cut, x=x, before=list(after_1), r=list(y - after_1), rate=rate)
     after.mistake("stale_residuals", repeated, "You added the first stump twice. Fit the second to the new residuals.")
     after.mistake("no_shrinkage", unshrunk, "You added each stump in full. Multiply it by the learning rate first.")
     after.mistake("one_round", after_1, "You stopped after round 1. Do the second round too.")
 
     total = ask.number("two_rounds_error", error, "Square each y minus its prediction after round 2, and add.")
+    total.follows("np.sum((y - after) ** 2)", after=after, y=y)
     total.mistake("mean_not_sum", error / len(y), "You divided by the number of rows. Give the sum, with no division.")
     total.mistake(
         "one_round", sum((y - after_1) ** 2), "You used the predictions after round 1. Use those after round 2."

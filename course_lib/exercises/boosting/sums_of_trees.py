@@ -9,10 +9,11 @@ def fourth_corner(ask: Ask, neither: int, old: int, outdoors: int) -> None:
     age_effect = old - neither
     both = outdoors + age_effect
     ask.question(
-        "A model of 500 boosted stumps uses two yes-or-no features: whether a machine is old, and whether it stands "
-        f"outdoors. It predicts {neither} for a new machine indoors, {old} for an old one indoors, and "
-        f"{outdoors} for a new one outdoors. What does it predict for an old machine outdoors (`fourth_corner`)?",
-        "In another factory, bills jump only when a machine is old **and** outdoors **and** run at night. What is "
+        "A model of 500 boosted stumps (trees with one split) uses two yes-or-no features: whether a machine is old, "
+        f"and whether it stands outdoors. It predicts {neither} for a new machine indoors, {old} for an old one "
+        f"indoors, and {outdoors} for a new one outdoors. What does it predict for an old machine outdoors "
+        "(`fourth_corner`)?",
+        "In another factory, bills rise only when a machine is old **and** outdoors **and** run at night. What is "
         "the least depth of tree with which boosting can fit that exactly (`fourth_corner_depth`)?",
     )
 
@@ -56,7 +57,9 @@ def fourth_corner(ask: Ask, neither: int, old: int, outdoors: int) -> None:
 @exercise("Forest or boosting?", minutes=3)
 def which_method(ask: Ask) -> None:
     forest, boosting, both = "forest only", "boosting only", "both"
-    method = Choice([forest, boosting, both], synonyms={"forest": forest, "boosting": boosting})
+    synonyms = dict.fromkeys(["forest", "random forest", "random forest only", "only the forest"], forest)
+    synonyms |= {"boosting": boosting, "only boosting": boosting, "both of them": both}
+    method = Choice([forest, boosting, both], synonyms)
     ask.question(
         "Is each statement true of a random forest, of boosting, or of both? Both are fitted for regression.",
         "- `which_method_1`: if its 3rd tree had come out differently, its 50th would have been given different "
@@ -76,9 +79,9 @@ def which_method(ask: Ask) -> None:
     second.mistake("boosted_tree_predicts_y", boosting, correction)
 
     third = ask.answer("which_method_3", method, both, "Could any threshold lie between 15 and 40?")
-    no_slope = "makes no slope: each is flat beyond its last threshold."
-    third.mistake("boosting_extrapolates", forest, f"Adding trees {no_slope}")
-    third.mistake("forest_extrapolates", boosting, f"Averaging trees {no_slope}")
+    beyond = "continues a trend beyond the data. Check which leaves the two ages reach."
+    third.mistake("boosting_extrapolates", forest, f"You said that boosting {beyond}")
+    third.mistake("forest_extrapolates", boosting, f"You said that a forest {beyond}")
 
     ask.hints(
         "For each method, say what one tree is fitted to, and how the trees are then combined.",

@@ -7,9 +7,11 @@ from numpy import ndarray
 
 from course_lib.answers import Choice, Value
 from course_lib.exercises.authoring import Ask, Data, exercise, final, listed, table
-from course_lib.exercises.boosting.fitting import FOUR_ROWS, TOOLS, TWO_FEATURES, random_fit
+from course_lib.exercises.boosting.fitting import TIES, TOOLS
 from course_lib.exercises.boosting.notation import added, model_text
+from course_lib.exercises.boosting.training_sets import FOUR_ROWS, TWO_FEATURES, training_sets
 from course_lib.exercises.recurring.boosted_models import NO_SHRINKAGE
+from course_lib.exercises.recurring.inputs import uniform
 from course_lib.reference.boosting import boost, stage_errors
 from course_lib.reference.growing import predict_row
 from course_lib.reference.impurity import mean
@@ -69,14 +71,15 @@ def own_validation(ask: Ask, start: int, rate: float, trees: list[Split], x: lis
 @exercise("Read the curves", minutes=3)
 def read_the_curves(ask: Ask) -> None:
     fewer, neither, more = "keep fewer rounds", "leave the rounds as they are", "run more rounds"
-    remedy = Choice([fewer, neither, more])
+    synonyms = {"fewer": fewer, "fewer rounds": fewer, "stop earlier": fewer, "more": more, "more rounds": more}
+    remedy = Choice([fewer, neither, more], synonyms | {"leave": neither, "no change": neither})
     ask.question(
         "Three models were each boosted for 200 rounds. What should be done with each?",
         "- `read_the_curves_1`: the training error is nearly zero. The validation error was 31 at round 40 and is 44 "
         "now.\n"
         "- `read_the_curves_2`: the training error is 22 and the validation error is 35. Both are falling steadily.\n"
-        "- `read_the_curves_3`: 200 rounds was just right at learning rate 0.1, but you have now changed the rate to "
-        "0.02.",
+        "- `read_the_curves_3`: 200 rounds was the best number at learning rate 0.1, but you have now changed the "
+        "rate to 0.02.",
     )
 
     first = ask.answer("read_the_curves_1", remedy, fewer, "Where was the validation error lowest?")
@@ -109,7 +112,7 @@ def read_the_curves(ask: Ask) -> None:
 
     ask.hints(
         "Sketch the validation curve, and mark where round 200 lies: before its lowest point, or after it?",
-        "The distance that boosting travels is roughly the rate times the number of rounds.",
+        "How far boosting gets depends roughly on the rate times the number of rounds.",
     )
     ask.solution(
         f"Model 1 is past the bottom of its validation curve and is fitting noise: {final(fewer)}, about 40. Model 2 "
@@ -118,12 +121,14 @@ def read_the_curves(ask: Ask) -> None:
     )
 
 
-def _fit_and_held_out(random: Random, rounds: int, features: int = 1, held_out: int = 5) -> Data:
-    fit = random_fit(random, rounds, features)
+def _with_held_out(random: Random, fit: Data, count: int) -> Data:
+    X, y = fit["X"], fit["y"]
     # Only values seen in training, so that every threshold in a gap sends these rows the same way.
-    X_valid = np.array([random.choices(column.tolist(), k=held_out) for column in fit["X"].T]).T
-    y_valid = np.array([random.randint(-200, 600) / 10 for _ in range(held_out)])
-    return {"X": fit["X"], "y": fit["y"], "X_valid": X_valid, "y_valid": y_valid, "rounds": rounds, "rate": fit["rate"]}
+    X_valid = np.column_stack([random.choices(column.tolist(), k=count) for column in X.T])
+    if count > 1:
+        X_valid[:2] = X.min(axis=0), X.max(axis=0)  # on opposite sides of every split
+    y_valid = np.array(random.choices(y.tolist(), k=count)) * uniform(random, count, 0.5, 1.5)
+    return {"X": X, "y": y, "X_valid": X_valid, "y_valid": y_valid, "rounds": fit["rounds"], "rate": fit["rate"]}
 
 
 def validation_errors(X: ndarray, y: ndarray, X_valid: ndarray, y_valid: ndarray, rounds: int, rate: float) -> list:
@@ -147,11 +152,12 @@ def _curve(
 @exercise("The validation curve", minutes=12)
 def write_curve(ask: Ask) -> None:
     ask.question(
-        "Write `validation_errors(X, y, X_valid, y_valid, rounds, rate)`. Boost stumps on the training arrays `X` and "
-        "`y`, starting at the mean, for `rounds` rounds (perhaps 0) with learning rate `rate`. Return a list of "
-        "`rounds + 1` numbers: the mean squared error on the held-out arrays `X_valid` and `y_valid` after 0, 1, 2, "
-        "... rounds. The held-out rows must play no part in the fitting.",
-        f"{TOOLS} No two splits will tie for best.",
+        "Write `validation_errors(X, y, X_valid, y_valid, rounds, rate)`. `X` is a 2-D array with a column for each "
+        "feature, and `y` is an array of responses. Start at the mean of `y`, and boost stumps for squared error for "
+        "`rounds` rounds (perhaps 0) with learning rate `rate`. Return a list of `rounds + 1` numbers: the mean "
+        "squared error on the held-out arrays `X_valid` and `y_valid` after 0, 1, 2, ... rounds. The held-out rows "
+        "must play no part in the fitting.",
+        f"{TOOLS} {TIES}",
     )
     step = "Fit each stump to the training residuals, and use it to update both sets of predictions."
     returns = Value("a list of mean squared errors, one for the start and one for each round")
@@ -161,14 +167,12 @@ def write_curve(ask: Ask) -> None:
     function.example("two rounds", **FOUR_ROWS, **held_out, rounds=2, rate=0.5)
     held_out = {"X_valid": np.array([[4.0, 1.0], [1.0, 6.0]]), "y_valid": np.array([7.0, 12.0])}
     function.example("two features", **TWO_FEATURES, **held_out, rounds=3, rate=0.5)
-    for _ in range(2):
-        function.hidden("one round", **_fit_and_held_out(ask.random, rounds=1))
-    for rounds in (3, 6):
-        function.hidden("several rounds", **_fit_and_held_out(ask.random, rounds, held_out=12))
-    for _ in range(2):
-        function.hidden("several features", **_fit_and_held_out(ask.random, rounds=3, features=3))
-    function.hidden("one validation row", **_fit_and_held_out(ask.random, rounds=2, held_out=1))
-    function.hidden("no rounds", **_fit_and_held_out(ask.random, rounds=0))
+    fits = training_sets(ask.random)
+    for kind, fit in fits.items():
+        # The two tied cuts treat the lowest and the highest row alike, but no others.
+        count = 2 if kind == "two cuts that tie exactly" else ask.random.choice([3, 5, 12])
+        function.hidden(kind, **_with_held_out(ask.random, fit, count))
+    function.hidden("one validation row", **_with_held_out(ask.random, fits["one feature"], count=1))
 
     @function.mistake("no_round_zero", "You left out the first entry. Record the error of the start before the loop.")
     def from_round_1(X: ndarray, y: ndarray, X_valid: ndarray, y_valid: ndarray, rounds: int, rate: float) -> ndarray:
@@ -196,6 +200,6 @@ def write_curve(ask: Ask) -> None:
         "Record the error once before the loop. Each round, fit one stump, add it to both arrays, and record again.",
     )
     ask.solution(
-        "The held-out rows ride along: each stump is fitted to the training residuals alone, and then moves both sets "
+        "Each stump is fitted to the training residuals alone. It is then added to both sets "
         "of predictions. One run gives the whole curve, since the model after m rounds is the first m trees."
     )

@@ -6,6 +6,7 @@ import numpy as np
 
 from course_lib.answers import Label, ListOf, Value
 from course_lib.exercises.authoring import Ask, Data, exercise, final, listed, table
+from course_lib.exercises.recurring.inputs import shuffled
 
 
 @exercise("Find the leaks", minutes=2)
@@ -22,7 +23,8 @@ def leaks(ask: Ask) -> None:
         "A motor insurer wants to predict a policy's claim cost on the day that the policy starts. Its table of "
         "past policies has these columns."
         + table({"Column": meanings, "Meaning": meanings.values()})
-        + "Set `leaks_columns` to a list of the names of all those that would leak."
+        + "A column leaks if it gives the model information that will not be available when the model is used. Set "
+        "`leaks_columns` to a list of the names of all the columns that leak."
     )
     step = "Ask of each column: on what date is its value first known?"
     names = ask.answer("leaks_columns", ListOf(Label(), ordered=False), leaking, step, note="a list of names in quotes")
@@ -52,7 +54,7 @@ def leaks(ask: Ask) -> None:
         "You listed the safe columns. List those that are not known on the first day.",
     )
     ask.hints(
-        "Imagine filling in the table for a customer who is standing at the counter.",
+        "Imagine filling in the table for a customer who is buying a policy today.",
         "A column leaks if anything that happens during the policy year can change it.",
     )
     ask.solution(
@@ -119,17 +121,16 @@ def deal_folds(person: np.ndarray, k: int) -> np.ndarray:
     return np.unique(person, return_inverse=True)[1] % k
 
 
-def _person_column(random: Random, people: int, most_years: int = 4, shuffled: bool = True) -> np.ndarray:
-    numbers = sorted(random.sample(range(100, 999), people))
-    rows = [number for number in numbers for _ in range(random.randint(1, most_years))]
-    return np.array(random.sample(rows, len(rows)) if shuffled else rows)
+def _person_column(random: Random, people: int, most_years: int = 4, lowest: int = 1, spread: int = 999) -> np.ndarray:
+    numbers = random.sample(range(lowest, lowest + spread), people)
+    return shuffled(random, np.repeat(numbers, [random.randint(1, most_years) for _ in numbers]))
 
 
 @exercise("Deal people into folds", minutes=8)
 def write_folds(ask: Ask) -> None:
     ask.question("""
 Write `deal_folds(person, k)`. The array `person` holds a whole number for each row, which says whose row it is. The
-numbers can be any size and in any order. Deal the *people* out like cards, from the smallest number to the largest:
+numbers can have any size, sign and order. Give folds to the *people*, from the smallest number to the largest:
 the first to fold 0, the next to fold 1, and so on, starting again at 0 after fold `k - 1`. Return a list or array
 with the fold of each *row*, in the rows' own order. With few people, some folds may stay empty.
 """)
@@ -138,11 +139,16 @@ with the fold of each *row*, in the rows' own order. With few people, some folds
     function.example("three people", person=np.array([10, 10, 20, 30, 30]), k=2)
     function.example("rows out of order", person=np.array([8, 3, 8, 5, 3, 12]), k=3)
     function.example("one person", person=np.array([7, 7, 7]), k=2)
-    for k in (2, 3, 5):
-        function.hidden("rows sorted by person", person=_person_column(ask.random, 12, shuffled=False), k=k)
-        function.hidden("a person's rows scattered", person=_person_column(ask.random, 12), k=k)
-        function.hidden("one row for each person", person=_person_column(ask.random, 9, most_years=1), k=k)
-        function.hidden("more folds than people", person=_person_column(ask.random, k), k=k + 2)
+    random = ask.random
+    function.hidden("rows sorted by person", person=np.sort(_person_column(random, 12)), k=5)
+    function.hidden("a person's rows scattered", person=_person_column(random, 12), k=3)
+    function.hidden("one row for each person", person=_person_column(random, 9, most_years=1), k=2)
+    function.hidden("more folds than people", person=_person_column(random, 4), k=6)
+    function.hidden("many people and many folds", person=_person_column(random, 60), k=13)
+    function.hidden("numbers of both signs", person=_person_column(random, 10, lowest=-5, spread=10), k=4)
+    function.hidden("huge numbers close together", person=_person_column(random, 8, lowest=10**12 - 4, spread=8), k=3)
+    function.hidden("numbers that are all multiples of k", person=5 * _person_column(random, 8), k=5)
+    function.hidden("one row", person=_person_column(random, 1, most_years=1), k=3)
 
     @function.mistake(
         "by_row", "You gave folds to the rows, so one person can be in several. Give folds to the people."

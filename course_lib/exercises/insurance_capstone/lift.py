@@ -7,7 +7,8 @@ from numpy.typing import ArrayLike
 
 from course_lib.answers import Choice
 from course_lib.exercises.authoring import Ask, Data, exercise, final, listed, num, table
-from course_lib.exercises.insurance_capstone.wording import DIGITS
+from course_lib.exercises.insurance_capstone.wording import DIGITS, LIFT
+from course_lib.exercises.recurring.inputs import NEAR, rescaled, shuffled, uniform
 from course_lib.exercises.recurring.lift import (
     BOTTOM,
     PREDICTED_MEANS,
@@ -26,10 +27,12 @@ def top_lift(predicted: ArrayLike, actual: ArrayLike, m: int) -> float:
 
 @exercise("Double every price", minutes=2)
 def doubled(ask: Ask) -> None:
-    changes = Choice(["halves", "stays the same", "doubles"])
+    same = dict.fromkeys(["same", "unchanged", "no change", "does not change", "nothing"], "stays the same")
+    changes = Choice(["halves", "stays the same", "doubles"], same | {"halved": "halves", "doubled": "doubles"})
     ask.question(
-        "A slip in a spreadsheet doubles every one of a model's predictions. Actual spending is unchanged. What "
-        "happens to the lift of the top fifth (`doubled_lift`), and to the balance (`doubled_balance`)?"
+        "An error in a spreadsheet doubles every one of a model's predictions. Actual spending is unchanged. What "
+        "happens to the lift of the top fifth (`doubled_lift`), and to the balance (`doubled_balance`)?",
+        LIFT,
     )
     lift = ask.answer("doubled_lift", changes, "stays the same", "What are predictions used for in a lift?")
     lift.mistake(
@@ -54,7 +57,7 @@ def doubled(ask: Ask) -> None:
     ask.hints("Does doubling change who is in the top fifth?", "Balance is the predicted total over the actual total.")
     ask.solution(
         f"The same people are in the top fifth, so lift {final(lift.value)}. The predicted total is twice what it "
-        f"was, so balance {final(balance.value)}. Lift, like AUC, cannot see that every price is wrong: check both."
+        f"was, so balance {final(balance.value)}. Lift cannot show that every price is too high, so check both."
     )
 
 
@@ -73,8 +76,8 @@ def own_lift(ask: Ask, predicted: list[int], actual: list[int]) -> None:
     ask.question(
         "Here are predicted and actual spending for ten test rows, in dollars."
         + table({"Predicted": predicted, "Actual": actual}, sideways=True)
-        + "Set `own_lift_top` to the lift of the top fifth, measured against all ten rows. Set `own_lift_balance` to "
-        f"the balance: predicted total over actual total. {DIGITS}"
+        + "Set `own_lift_top` to the lift of the top fifth, and `own_lift_balance` to the balance.",
+        f"{LIFT} {DIGITS}",
     )
     step = "Choose two rows by their predictions, then use only actual spending."
     lift = ask.number("own_lift_top", top_mean / overall, step)
@@ -94,9 +97,9 @@ def own_lift(ask: Ask, predicted: list[int], actual: list[int]) -> None:
 
 
 def _priced_rows(random: Random, count: int, zeros: int = 0) -> Data:
-    bills = [0] * zeros + [round(random.lognormvariate(4, 1.5)) + 1 for _ in range(count - zeros)]
-    predicted = random.sample(range(20, 600), count)
-    return {"predicted": np.array(predicted), "actual": np.array(random.sample(bills, count))}
+    """The bills are skewed, and only the zeros repeat."""
+    bills = np.concatenate([np.zeros(zeros), uniform(random, count - zeros) ** 2])
+    return {"predicted": uniform(random, count, 20, 600), "actual": shuffled(random, bills)}
 
 
 @exercise("The lift of the top rows", minutes=6)
@@ -104,17 +107,26 @@ def write_lift(ask: Ask) -> None:
     ask.question("""
 Write `top_lift(predicted, actual, m)`. The two arrays hold each row's predicted and actual spending. Return the lift
 of the `m` rows with the highest predictions: their mean actual spending, over the mean actual spending of all rows.
-No two predictions are equal, some row has spending, and `m` is between 1 and the number of rows.
+Predictions can be negative, but no two are equal. Spending is never negative, and some row has spending. `m` is
+between 1 and the number of rows.
 """)
     function = ask.function("top_lift", top_lift, "Choose the rows by `predicted`, then use only `actual`.")
     function.example("the top row", predicted=np.array([50, 200, 90]), actual=np.array([0, 60, 120]), m=1)
     function.example("the top half", predicted=np.array([80, 20, 60, 40]), actual=np.array([100, 0, 50, 90]), m=2)
     function.example("all the rows", predicted=np.array([30, 10]), actual=np.array([5, 45]), m=2)
-    for _ in range(3):
-        function.hidden("the top fifth", **_priced_rows(ask.random, 40), m=8)
-        function.hidden("many years with no spending", **_priced_rows(ask.random, 30, zeros=15), m=10)
-        function.hidden("a top group of one row", **_priced_rows(ask.random, 12), m=1)
-        function.hidden("a top group of all rows but one", **_priced_rows(ask.random, 9), m=8)
+    random = ask.random
+    function.hidden("the top fifth", **_priced_rows(random, 60), m=12)
+    function.hidden("many years with no spending", **_priced_rows(random, 30, zeros=16), m=20)
+    function.hidden("a top group of one row", **_priced_rows(random, 12), m=1)
+    function.hidden("a top group of all rows but one", **_priced_rows(random, 9), m=8)
+    function.hidden("one row", **_priced_rows(random, 1), m=1)
+    predicted, actual = _priced_rows(random, 10).values()
+    function.hidden("whole numbers", predicted=np.argsort(predicted), actual=np.ceil(actual).astype(int), m=3)
+    function.hidden("predictions that nearly tie", predicted=100 + NEAR**2 * predicted, actual=actual, m=4)
+    function.hidden("perfect predictions", predicted=actual, actual=actual, m=3)
+    for kind, scaled in rescaled(predicted).items():
+        bills = rescaled(actual)[kind] if scaled.min() > 0 else actual  # a bill is never negative
+        function.hidden(kind, predicted=scaled, actual=bills, m=3)
 
     @function.mistake("bottom", BOTTOM)
     def of_the_bottom(predicted: np.ndarray, actual: np.ndarray, m: int) -> float:

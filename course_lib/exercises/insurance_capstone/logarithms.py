@@ -5,7 +5,7 @@ import statistics
 from random import Random
 
 from course_lib.exercises.authoring import Ask, Data, Mistakes, exercise, final, listed, num, table
-from course_lib.exercises.insurance_capstone.wording import DIGITS
+from course_lib.exercises.insurance_capstone.wording import DIGITS, SMEARING
 from course_lib.exercises.recurring.two_part_models import expected_spending_mistakes
 from course_lib.reference.impurity import mean
 
@@ -35,11 +35,12 @@ def way_back(ask: Ask, log: float, residuals: list[float], chance: float) -> Non
         "A model of the natural log of spending was fitted to years with spending. Its residuals (actual minus "
         f"predicted) are {listed(residuals)}. For a new customer it predicts {log}, and her chance of spending "
         f"anything is {chance}. Set `way_back_factor` to the smearing factor, and `way_back_cost` to her expected "
-        "spending in dollars. Round only at the end, to four significant digits."
+        f"spending in dollars. {SMEARING} Round only at the end, to four significant digits."
     )
     factor = ask.number("way_back_factor", smearing, "Take exp of each residual first, and average afterwards.")
     factor.mistakes(smearing_mistakes(ratios), only=["exp_of_mean", "sum", "upside_down"])
     cost = ask.number("way_back_cost", expected, "Three things are multiplied. Keep their digits to the end.")
+    cost.follows("chance * typical * factor", factor=factor, chance=chance, typical=typical)
     cost.mistakes(expected_spending_mistakes(chance, typical, smearing), without=["chance_of_none"])
     ask.hints(
         "Exp of a residual is the ratio of the actual bill to the one that the model suggests.",
@@ -81,7 +82,8 @@ def own_smearing(ask: Ask, typical: list[int], bills: list[int], new: int, perce
         "with each prediction already passed through exp."
         + table({"exp(prediction)": typical, "Actual bill": bills}, sideways=True)
         + f"For a new customer, exp(prediction) is {new} dollars and the chance of any spending is {percent}%. Set "
-        f"`own_smearing_factor` to the smearing factor, and `own_smearing_cost` to his expected spending. {DIGITS}"
+        f"`own_smearing_factor` to the smearing factor, and `own_smearing_cost` to his expected spending.",
+        f"{SMEARING} {DIGITS}",
     )
     factor = ask.number("own_smearing_factor", smearing, "Form one ratio for each row, then average.")
     factor.mistake(
@@ -91,6 +93,7 @@ def own_smearing(ask: Ask, typical: list[int], bills: list[int], new: int, perce
     )
     factor.mistakes(smearing_mistakes(ratios))
     cost = ask.number("own_smearing_cost", expected, "Multiply the chance of a bill by the mean bill.")
+    cost.follows("chance * typical * factor", factor=factor, chance=chance, typical=new)
     cost.mistakes(expected_spending_mistakes(chance, new, smearing), without=["exp_alone"])
     ask.hints(
         "Exp of a residual is the actual bill divided by exp(prediction), so no logs are needed.",
@@ -110,7 +113,8 @@ def relativities(ask: Ask, intercept: float, per_decade: float, limitation: floa
     in_whole_decades = math.exp(intercept + per_decade * (age // 10) + limitation)
     ask.question(
         f"A GLM with a log link says that the log of mean spending is ${intercept} + {per_decade} \\times "
-        f"\\text{{decades of age}} + {limitation} \\times \\text{{limitation}}$. Set `glm_relativity` to the number by "
+        f"\\text{{decades of age}} + {limitation} \\times \\text{{limitation}}$. Logs are natural. Limitation is 1 "
+        "for a person with a physical limitation, and 0 otherwise. Set `glm_relativity` to the number by "
         "which a limitation multiplies mean spending. Set `glm_cost` to the mean spending, in dollars, of a person "
         f"aged {age} who has a limitation. Round only at the end, to four significant digits."
     )
@@ -123,6 +127,7 @@ def relativities(ask: Ask, intercept: float, per_decade: float, limitation: floa
     relativity.mistake("coefficient", limitation, "You gave the coefficient, which is on the log scale. Undo the log.")
     relativity.mistake("base_ten", 10**limitation, "You used base 10. These are natural logs, so use exp.")
     cost = ask.number("glm_cost", dollars, "Add the three terms, then undo the log once.")
+    cost.follows("np.exp(other_terms) * relativity", relativity=relativity, other_terms=sum(terms[:2]))
     cost.mistake("still_a_log", sum(terms), "You gave the log of the mean. Undo the log to get dollars.")
     cost.mistake(
         "added", sum(map(math.exp, terms)), "You added the relativities to the base rate. Multiply by them instead."

@@ -8,6 +8,7 @@ from course_lib.answers.predictions import LEAK, Predictions
 from course_lib.data import rand
 from course_lib.exercises.authoring import Ask, exercise
 from course_lib.exercises.insurance_capstone.scoring import REPEATED, ask_for_model, with_spending
+from course_lib.exercises.insurance_capstone.wording import AUC, DATA, LIFT, ROWS
 
 STEP = "Fit on the rating factors alone, and score the model with folds by person before you rely on it."
 MEMORISED = (
@@ -57,8 +58,10 @@ Write `predict_log_spending(rows)`. It returns an array with, for each row, the 
 spending**, given that there is some. It is scored only on years with spending, so fit it on those.
 
 - On the held-out people, $R^2$ must be at least **0.09**.
-- On a sample of your own rows, $R^2$ must be between 0.08 and 0.65. Any higher is memory, not skill.
+- On a sample of your own rows, $R^2$ must be between 0.08 and 0.65. A higher score means that the model has
+  memorised them.
 """)
+    ask.question(f"{DATA} {ROWS}")
     returns = Predictions(
         "its log spending",
         held_out={"R²": (0.09, None)},
@@ -120,6 +123,7 @@ is above 500 dollars**. It is scored on all years, with spending or without.
 - On both, the balance (the mean of your probabilities, over the share of years that really are high-cost) must be
   between 0.7 and 1.3.
 """)
+    ask.question(f"{AUC} {DATA} {ROWS}")
     returns = Predictions(
         "the probability of a high-cost year",
         held_out={"AUC": (0.68, None), "balance": (0.7, 1.3)},
@@ -172,13 +176,14 @@ is above 500 dollars**. It is scored on all years, with spending or without.
 def premium_model(ask: Ask) -> None:
     ask.question("""
 Write `predict_spending(rows)`. It returns an array with, for each row, the **expected spending in dollars**. It is
-scored on all years, with spending or without. Go by way of logarithms or model dollars directly, as you prefer.
+scored on all years, with spending or without. You may model logarithms and convert back, or model dollars directly.
 
 - On the held-out people, the lift of the top fifth must be at least **1.8**, and $R^2$ in dollars at least -0.03
-  (a guard against wild prices).
+  (which rules out extreme prices).
 - On a sample of your own rows, that lift must be at least 1.75, and $R^2$ at most 0.6.
-- On both, the balance (predicted total over actual total) must be between **0.85 and 1.15**.
+- On both, the balance must be between **0.85 and 1.15**.
 """)
+    ask.question(LIFT, f"{DATA} {ROWS}")
     returns = Predictions(
         "its expected spending in dollars",
         held_out={"R²": (-0.03, None), "balance": (0.85, 1.15), "lift": (1.8, None)},

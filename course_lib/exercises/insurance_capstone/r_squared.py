@@ -11,6 +11,7 @@ from course_lib.reference.impurity import mean, sum_of_squares
 @exercise("Which score counts?", minutes=2)
 def choose_model(ask: Ask) -> None:
     models = list("PQRS")
+    named = Choice(models, {f"model {model}": model for model in models})
     scores = {
         "Model": models,
         "Training rows": ["0.12", "0.98", "0.24", "0.71"],
@@ -18,12 +19,13 @@ def choose_model(ask: Ask) -> None:
         "Folds by person": ["0.11", "-0.65", "0.16", "0.09"],
     }
     ask.question(
-        "Four models were fitted to data with several years for each person. These are their values of $R^2$."
+        "Four models were fitted to data with several years for each person. These are their values of $R^2$. "
+        "The last two columns come from cross-validation. Folds by person keep all of a person's rows together."
         + table(scores)
-        + "Set `choose_best` to the model to use for new customers. Set `choose_flat` to the model that would serve "
-        "them worse than predicting the overall mean for everybody."
+        + "Set `choose_best` to the model that scores best for new customers. Set `choose_flat` to the one that "
+        "would serve them worse than predicting the overall mean for everybody."
     )
-    best = ask.answer("choose_best", Choice(models), "R", "Which column scores people whom the model never met?")
+    best = ask.answer("choose_best", named, "R", "Which column scores people whom the model never met?")
     best.mistake(
         "by_row",
         "S",
@@ -37,7 +39,7 @@ def choose_model(ask: Ask) -> None:
         "P",
         "You chose the model whose scores change least. Choose the one that predicts new people best.",
     )
-    flat = ask.answer("choose_flat", Choice(models), "Q", "What R² does predicting the mean earn?")
+    flat = ask.answer("choose_flat", named, "Q", "What R² does predicting the mean earn?")
     flat.mistake(
         "lowest_training",
         "P",
@@ -72,7 +74,8 @@ def own_r_squared(ask: Ask, actual: list[int], predicted: list[int]) -> None:
     ask.question(
         "A model predicts log spending for five test rows."
         + table({"Actual": actual, "Predicted": predicted}, sideways=True)
-        + f"Set `own_r2` to its $R^2$ on these rows, measured against their own mean. {DIGITS}"
+        + "Set `own_r2` to its $R^2$ on these rows, measured against their own mean. $R^2$ is the share of the "
+        f"mean's squared error that the model removes. {DIGITS}"
     )
     r2 = ask.number("own_r2", r_squared, "Compare the model's squared error with Q of the actual values.")
     r2.mistake(

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_lib.exercises.authoring import Ask, Data, exercise, final, listed, num, table
-from course_lib.exercises.insurance_capstone.wording import DIGITS
+from course_lib.exercises.insurance_capstone.wording import AUC, DIGITS, RATES
 from course_lib.exercises.recurring.auc import REVERSED, TIES_LOSE, TIES_WIN, auc_mistakes
+from course_lib.exercises.recurring.inputs import NEAR, rescaled, shuffled, uniform
 
 
 def pair_auc(actual: ArrayLike, score: ArrayLike, tie: float = 0.5) -> float:
@@ -33,8 +34,8 @@ def nurse(ask: Ask, people: int, costly: int, flagged: int, caught: int) -> None
     ask.question(
         f"Of {people} people, {costly} go on to have a high-cost year. A model flags {flagged} people, and {caught} "
         f"of them are among the {costly}. Set `nurse_tpr` and `nurse_fpr` to the true and false positive rates. Set "
-        "`nurse_lazy` to the accuracy of a rule that flags nobody. Give each as a number between 0 and 1, to three "
-        "decimals."
+        "`nurse_lazy` to the accuracy of a rule that flags nobody. Give each as a number between 0 and 1.",
+        RATES,
     )
     tpr = ask.number("nurse_tpr", caught / costly, "Divide by the number who really are high-cost.")
     tpr.mistake(
@@ -54,7 +55,7 @@ def nurse(ask: Ask, people: int, costly: int, flagged: int, caught: int) -> None
         1 - tpr.value,
         "You found the share of high-cost years that are missed. Look at the ordinary years instead.",
     )
-    lazy = ask.number("nurse_lazy", ordinary / people, "For whom is not flagging the right call?")
+    lazy = ask.number("nurse_lazy", ordinary / people, "For which people is it right not to flag?")
     lazy.mistake("error_rate", costly / people, "You found how often the rule is wrong. Find how often it is right.")
     lazy.mistake(
         "of_the_model", model_accuracy, "You found the model's accuracy. Find it for the rule that flags nobody."
@@ -67,7 +68,7 @@ def nurse(ask: Ask, people: int, costly: int, flagged: int, caught: int) -> None
     ask.solution(
         f"TPR = {caught}/{costly} = {final(tpr.value)}. Of the {ordinary} ordinary years, {false_alarms} are flagged, "
         f"so FPR = {final(fpr.value)}. Flagging nobody is right for every ordinary year, an accuracy of "
-        f"{final(lazy.value)}. That beats the model's accuracy, and helps no one."
+        f"{final(lazy.value)}. That is higher than the model's accuracy, but the rule finds nobody."
     )
 
 
@@ -85,7 +86,8 @@ def own_roc(ask: Ask, score: list[float], actual: list[int], cut_off: float) -> 
     ask.question(
         f"A model scores ten rows. A row is flagged if its score is at least {num(cut_off)}."
         + score_table(score, actual)
-        + f"High-cost is the positive class. Set `own_tpr` and `own_fpr` to the true and false positive rates. {DIGITS}"
+        + "Set `own_tpr` and `own_fpr` to the true and false positive rates.",
+        f"{RATES} {DIGITS}",
     )
 
     def ask_for_rate(name: str, kind: str, scores: list[float], flagged: int, other_rate: float) -> None:
@@ -131,9 +133,9 @@ def leaf_auc(ask: Ask, costly: list[int], ordinary: list[int]) -> None:
     ties = left_costly * left_ordinary + right_costly * right_ordinary
     accuracy = sum(map(max, costly, ordinary)) / (positives + negatives)
     ask.question(
-        "A stump gives each row its leaf's share of high-cost years as a score."
+        "A tree with one split gives each row its leaf's share of high-cost years as a score."
         + table({"Leaf": ["Left", "Right"], "High-cost years": costly, "Ordinary years": ordinary})
-        + "Set `stump_auc` to its AUC on these rows, to three decimals."
+        + f"High-cost is the positive class. Set `stump_auc` to its AUC on these rows. {AUC}"
     )
     auc = ask.number("stump_auc", (wins + ties / 2) / pairs, "Sort the pairs into won, tied (same leaf) and lost.")
     auc.mistakes(auc_mistakes(wins, ties, positives, negatives), without=["all_pairs"])
@@ -165,7 +167,7 @@ def own_auc(ask: Ask, score: list[float], actual: list[int]) -> None:
     ask.question(
         "A model scores eight rows. High-cost is the positive class."
         + score_table(score, actual)
-        + f"Set `own_auc_value` to the AUC, counting a tied pair as a half. {DIGITS}"
+        + f"Set `own_auc_value` to the AUC, counting a tied pair as a half. {AUC} {DIGITS}"
     )
     step = "Pair each yes row with each no row, and compare their scores."
     auc = ask.number("own_auc_value", pair_auc(actual, score), step)
@@ -181,23 +183,39 @@ def own_auc(ask: Ask, score: list[float], actual: list[int]) -> None:
     )
 
 
-def _distinct_scores(random: Random, count: int) -> list[float]:
-    return [value / 1000 for value in random.sample(range(1, 1000), count)]
-
-
-def _shuffled_rows(random: Random, scores: list[float], positives: int) -> Data:
+def _shuffled_rows(random: Random, scores: np.ndarray, positives: int) -> Data:
     """The first scores go to the positive rows."""
-    order = np.array(random.sample(range(len(scores)), len(scores)))
-    return {"actual": (order < positives).astype(int), "score": np.array(scores)[order]}
+    order = shuffled(random, np.arange(len(scores)))
+    return {"actual": (order < positives).astype(int), "score": scores[order]}
+
+
+def _hidden_rankings(random: Random) -> dict[str, tuple[np.ndarray, int]]:
+    """By kind: the scores, with the positive rows' first, and the number of positive rows."""
+    rising = np.sort(uniform(random, 12, 0, 1))
+    mixed = rising[[1, 6, 8, 11, 0, 2, 3, 4, 5, 7, 9, 10]][: random.randint(10, 12)]
+    levels = np.sort(uniform(random, 3, 0, 1))
+    tied = np.repeat([*levels, *levels], [1, random.randint(2, 3), 5, random.randint(7, 9), 4, 2])
+    return {
+        "scores that all differ": (mixed, 4),
+        "many rows": (uniform(random, 80, 0, 1), 25),
+        "tied scores, as from a tree": (tied, 8),
+        "scores that nearly tie": (0.5 + NEAR * mixed, 4),
+        "scores that are all equal": (np.full(7, levels[0]), 3),
+        "a single positive row": (np.roll(rising, random.randint(2, 4)), 1),
+        "a single negative row": (np.roll(rising, -random.randint(2, 4)), 11),
+        "a perfect ranking": (rising[::-1], 5),
+        "a model worse than chance": (1 - mixed, 4),
+        **{kind: (scaled, 4) for kind, scaled in rescaled(mixed).items()},
+    }
 
 
 @exercise("AUC from pairs", minutes=8)
 def write_auc(ask: Ask) -> None:
     ask.question("""
 Write `pair_auc(actual, score)`. The array `actual` holds 1 for each positive row and 0 for each negative row, with at
-least one of each. The array `score` holds the model's score for each row. Return the AUC: the share of
-positive–negative pairs in which the positive row has the higher score, counting a tie as a half. Use NumPy or plain
-loops, not scikit-learn.
+least one of each. The array `score` holds the model's score for each row, which can be any number. Return the AUC:
+the share of positive–negative pairs in which the positive row has the higher score, counting a tie as a half. Use
+NumPy or plain loops, not scikit-learn.
 """)
     step = "Each positive row meets each negative row once, and earns 1, a half or 0."
     function = ask.function("pair_auc", pair_auc, step)
@@ -205,14 +223,8 @@ loops, not scikit-learn.
     function.example("one pair out of order", actual=np.array([1, 0, 1, 0]), score=np.array([0.8, 0.5, 0.4, 0.1]))
     function.example("a tie", actual=np.array([1, 0, 0]), score=np.array([0.3, 0.3, 0.1]))
     function.example("a ranking that is backwards", actual=np.array([1, 0]), score=np.array([0.1, 0.7]))
-    random = ask.random
-    for _ in range(3):
-        function.hidden("scores that all differ", **_shuffled_rows(random, _distinct_scores(random, 25), positives=8))
-        tied = random.choices(_distinct_scores(random, 3), k=30)
-        function.hidden("tied scores, as from a tree", **_shuffled_rows(random, tied, positives=10))
-        function.hidden("a single positive row", **_shuffled_rows(random, _distinct_scores(random, 12), positives=1))
-        lowest_first = sorted(_distinct_scores(random, 12)) + _distinct_scores(random, 4)
-        function.hidden("a model worse than chance", **_shuffled_rows(random, lowest_first, positives=6))
+    for kind, (scores, positives) in _hidden_rankings(ask.random).items():
+        function.hidden(kind, **_shuffled_rows(ask.random, scores, positives))
 
     @function.mistake("ties_lose", TIES_LOSE)
     def ties_lose(actual: np.ndarray, score: np.ndarray) -> float:

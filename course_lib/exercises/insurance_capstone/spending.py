@@ -6,6 +6,7 @@ import numpy as np
 
 from course_lib.data import rand
 from course_lib.exercises.authoring import Ask, Mistakes, exercise, final, listed, num
+from course_lib.exercises.insurance_capstone.wording import DATA
 from course_lib.reference.impurity import mean
 
 
@@ -17,8 +18,8 @@ def skew(ask: Ask, y: list[int]) -> None:
     of_spending, uncentred = max(y) / sum(y), max(y) ** 2 / sum(bill**2 for bill in y)
     ask.question(
         f"Eight years cost {listed(y)} dollars. Set `skew_premium` to the one price that, charged for each of the "
-        "eight years, would exactly pay the bills. Set `skew_share` to the share of their impurity $Q$ that comes "
-        "from the largest bill alone (between 0 and 1, to three decimals)."
+        "eight years, would exactly pay the bills. Their impurity $Q$ is the sum of their squared deviations from the "
+        "mean. Set `skew_share` to the share of $Q$ that comes from the largest bill alone, between 0 and 1."
     )
     premium = ask.number("skew_premium", mean_bill, "Eight premiums must add up to the eight bills.")
     premium.mistake(
@@ -32,6 +33,7 @@ def skew(ask: Ask, y: list[int]) -> None:
         "You left out the years with no spending. Include them, since they pay a premium too.",
     )
     share = ask.number("skew_share", largest_share, "Square each bill's distance from the mean; Q is their sum.")
+    share.follows("(np.max(y) - centre) ** 2 / np.sum((y - centre) ** 2)", centre=premium, y=y)
     share.mistake(
         "share_of_spending",
         of_spending,
@@ -46,7 +48,7 @@ def skew(ask: Ask, y: list[int]) -> None:
     ask.solution(
         f"The bills total {sum(y)}, so the premium is their mean, {final(mean_bill)}. The squared deviations are "
         f"{listed(squares)}, which add to {num(sum(squares))}. The last is a share {final(largest_share)} of that, "
-        "so a tree grown on these rows would care about little else."
+        "so a tree grown on these rows would try above all to separate that one row."
     )
 
 
@@ -64,9 +66,8 @@ def plans(ask: Ask) -> None:
     free_bills, bills_at_95 = spending[(coinsurance == 0) & no_deductible], spending[coinsurance == 95]
     with_deductible = spending[coinsurance == 0].mean()
     ask.question(
-        "Use `data`. Care was free for the rows in which `coinsurance` and `deductible` are both 0. Set `plans_free` "
-        "to their mean spending, and `plans_95` to the mean spending of the rows whose `coinsurance` is 95. "
-        "Give at least one decimal."
+        f"{DATA} Care was free for the rows in which `coinsurance` and `deductible` are both 0. Set `plans_free` to "
+        "their mean `spending`, and `plans_95` to the mean `spending` of the rows whose `coinsurance` is 95."
     )
     step = "Select the plan's rows, and average spending."
     free = ask.number("plans_free", free_bills.mean(), step)

@@ -6,10 +6,11 @@ from sklearn.ensemble import GradientBoostingRegressor
 
 from course_lib.checking.sheet import given_from
 from course_lib.checking.verdict import Outcome
-from course_lib.exercises.boosting.fitting import has_clear_splits
+from course_lib.exercises.boosting.training_sets import HARMLESS_TIES, has_clear_splits
+from course_lib.figures.boosting import wave, wave_run
 from course_lib.toolkit import fit_tree, tree_predictions
 from course_lib.tree import Split
-from tests.lessons import check_part, grade_function, sheet_of
+from tests.lessons import check_part, declaration, grade_function, sheet_of
 
 LESSON = "07-boosting"
 
@@ -44,7 +45,7 @@ def own_stump(place_in_gap, choose):
                 gain = len(left) * left.mean() ** 2 + len(right) * right.mean() ** 2
                 cuts.append((gain, feature, low + place_in_gap * (high - low), left.mean(), right.mean()))
         best = max(cuts)[0]
-        feature, threshold, true, false = choose(cut[1:] for cut in cuts if cut[0] > best - 1e-7)
+        feature, threshold, true, false = choose(cut[1:] for cut in cuts if cut[0] >= best * (1 - 1e-9))
         return lambda rows: np.where(rows[:, feature] <= threshold, true, false)
 
     return fit
@@ -106,11 +107,11 @@ def test_right_functions_earn_full_credit(exercise, function, seed):
 
 
 @pytest.mark.parametrize("exercise", ["write_boost", "write_curve"])
-def test_no_input_has_tied_splits(exercise):
+def test_no_input_has_tied_splits_by_accident(exercise):
     details = sheet_of(LESSON, exercise)["function"]
     for case in details["examples"] + details["hidden"]:
         given = given_from(case["arguments"])
-        assert has_clear_splits(given.X, given.y, given.rounds, given.rate), case["kind"]
+        assert case["kind"] in HARMLESS_TIES or has_clear_splits(given.X, given.y, given.rounds, given.rate)
 
 
 def test_ties_are_noticed():
@@ -162,3 +163,54 @@ def test_the_library_question_knows_what_scikit_learn_gives(settings, said):
     model = GradientBoostingRegressor(**settings).fit(np.reshape(given.x, (-1, 1)), given.y)
     verdict = check_part(LESSON, "with_sklearn", "with_sklearn", model.predict([[6.2]])[0])
     assert said in verdict.message if said else verdict.outcome is Outcome.RIGHT
+
+
+def from_zero(x, y, shrinkage, trees=2, splits=2, init="zero"):
+    settings = {"n_estimators": trees, "learning_rate": shrinkage, "max_leaf_nodes": splits + 1, "max_depth": None}
+    return GradientBoostingRegressor(init=init, **settings).fit(np.reshape(x, (-1, 1)), y)
+
+
+def test_own_textbook_agrees_with_scikit_learn_from_either_start():
+    x = np.arange(1, 7)
+    for number, variant in enumerate(sheet_of(LESSON, "own_textbook")["variants"]):
+        given = given_from(variant["given"])
+        model, from_mean = (from_zero(x, given.y, given.shrinkage, init=init) for init in ("zero", None))
+        leaves = list(dict.fromkeys(model.estimators_[0, 0].predict(x[:, None])))
+        assert check_part(LESSON, "own_textbook", "own_textbook_leaves", leaves, number).outcome is Outcome.RIGHT
+        right, wrong = (
+            check_part(LESSON, "own_textbook", "own_textbook_prediction", each.predict([[given.at]])[0], number)
+            for each in (model, from_mean)
+        )
+        assert right.outcome is Outcome.RIGHT and "starts_at_mean" in wrong.mistakes
+
+
+def test_the_textbooks_start_lowers_every_prediction_by_the_share_of_the_mean_that_is_left():
+    X, y, _, _ = wave()
+    zero, mean = (from_zero(X, y, 0.02, trees=50, splits=4, init=init) for init in ("zero", None))
+    assert mean.predict(X) - zero.predict(X) == pytest.approx(np.full(len(y), 0.98**50 * y.mean()))
+    leaves, average = zero.estimators_[0, 0].get_n_leaves(), zero.predict(X).mean() * 200 / y.mean()
+    assert check_part(LESSON, "textbook_letters", "textbook_leaves", leaves).outcome is Outcome.RIGHT
+    assert check_part(LESSON, "textbook_letters", "textbook_mean", average).outcome is Outcome.RIGHT
+
+
+def test_starting_at_zero_has_one_name():
+    by_hand = check_part(LESSON, "first_round", "first_round_start", 0)
+    in_code = {mistake.name for mistake in declaration(LESSON, "write_boost").mistakes}
+    assert by_hand.mistakes == ("starts_at_zero",) and "starts_at_zero" in in_code
+
+
+def test_the_rates_compare_on_the_wave_as_the_text_says():
+    full, medium, small = (wave_run(300, rate, 1).validation_error for rate in (1.0, 0.3, 0.1))
+    assert medium.min() <= small.min() < full.min()
+    assert small.argmin() > 3 * medium.argmin()
+    near_best = [np.sum(errors < 1.1 * errors.min()) for errors in (full, medium, small)]
+    assert near_best[0] < 50 and min(near_best[1:]) > 150
+
+
+def test_the_stopping_explorer_shows_what_the_text_says():
+    curves = [wave_run(100, rate, 2).validation_error for rate in (0.2, 0.1, 0.05)]
+    assert [errors.argmin() for errors in curves] == [14, 34, 66]
+    assert [errors.min() for errors in curves] == pytest.approx([4.8] * 3, abs=0.05)
+    deep = wave_run(100, 0.2, 4).validation_error
+    assert deep.argmin() < 14 and deep.min() == pytest.approx(5.7, abs=0.05)
+    assert np.ptp(wave_run(30, 2.0, 1).training_error) < 1e-9

@@ -1,7 +1,10 @@
 """The capstone's data, its small functions, and the thresholds that separate sound models from unsound ones."""
 
+from collections import Counter
+
 import numpy as np
 import pytest
+from scipy.stats import ttest_rel
 from sklearn.base import clone
 from sklearn.ensemble import (
     HistGradientBoostingClassifier,
@@ -223,8 +226,24 @@ def test_scikit_learn_does_not_pass_for_auc_from_scratch():
         ("relativities", "glm_cost", 270.4),
         ("nurse", "nurse_fpr", 0.178),
         ("leaf_auc", "stump_auc", 0.725),
+        ("paired_folds", "paired_boosting", [10, -4, 9, -3, 3]),
+        ("paired_folds", "paired_clear", "the forest"),
+        ("choose_model", "choose_best", "Model R"),
+        ("doubled", "doubled_lift", "It is unchanged."),
         ("leaks", "leaks_columns", ["Renewal", "garage"]),
     ],
 )
 def test_hand_answers(exercise, name, answer):
     assert check_part(LESSON, exercise, name, answer).outcome is Outcome.RIGHT
+
+
+def test_own_paired_agrees_with_a_paired_t_test_and_its_verdict_cannot_be_guessed():
+    verdicts = Counter()
+    for number, variant in enumerate(sheet_of(LESSON, "own_paired")["variants"]):
+        given = given_from(variant["given"])
+        t, gain = ttest_rel(given.second, given.first).statistic, np.mean(given.second) - np.mean(given.first)
+        verdict = "forest" if t > 2 else "GLM" if t < -2 else "no clear difference"
+        verdicts[verdict] += 1
+        for part, answer in {"mean": gain, "error": gain / t, "verdict": verdict}.items():
+            assert check_part(LESSON, "own_paired", f"own_paired_{part}", answer, number).outcome is Outcome.RIGHT
+    assert max(verdicts.values()) < verdicts.total() / 2
