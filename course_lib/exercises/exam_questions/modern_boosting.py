@@ -102,18 +102,20 @@ def exam_penalised_gain(ask: Ask, G: list[int], H: list[int], lam: int, gamma: i
         + "Calculate the gain: the amount by which the split lowers that objective."
     )
     answer = ask.number(ask.id, net, "Work out G² / (H + λ) for each leaf and for the unsplit node.")
-    answer.mistake("no_half", 2 * (net + gamma) - gamma, "You left out the factor 1/2. Halve before you subtract γ.")
-    answer.mistake("no_gamma", net + gamma, "You did not subtract γ. Subtract it once, for the extra leaf.")
-    answer.mistake("node_left_out", net + node / 2, "You left out the unsplit node. Subtract its term.")
-    answer.mistake("no_lambda", gain(G, H, 0, gamma), "You left out λ. Add it to each H.")
-    answer.mistake("gamma_added", net + 2 * gamma, "You added γ. It is a price, so subtract it.")
-    answer.mistake("gamma_twice", net - gamma, "You subtracted γ for both leaves. The split adds only one leaf.")
-    answer.mistake("lambda_doubled", gain(G, H, 2 * lam, gamma), "You added 2λ to each H. Add λ.")
-    answer.mistake("lambda_as_price", net - lam, "You subtracted λ as well as γ. Use λ only beside each H.")
-    message = "You averaged the two leaves' terms before you subtracted the node's. Add them."
-    answer.mistake("leaves_averaged", (terms.mean() - node) / 2 - gamma, message)
-    message = "You subtracted the whole of the unsplit node's term. The factor 1/2 applies to it too."
-    answer.mistake("node_not_halved", net - node / 2, message)
+    wrong_gains = [
+        ("no_half", 2 * (net + gamma) - gamma, "You left out the factor 1/2. Halve before you subtract γ."),
+        ("no_gamma", net + gamma, "You did not subtract γ. Subtract it once, for the extra leaf."),
+        ("node_left_out", net + node / 2, "You left out the unsplit node. Subtract its term."),
+        ("no_lambda", gain(G, H, 0, gamma), "You left out λ. Add it to each H."),
+        ("gamma_added", net + 2 * gamma, "You added γ. It is a price, so subtract it."),
+        ("gamma_twice", net - gamma, "You subtracted γ for both leaves. The split adds only one leaf."),
+        ("lambda_doubled", gain(G, H, 2 * lam, gamma), "You added 2λ to each H. Add λ."),
+        ("lambda_as_price", net - lam, "You subtracted λ as well as γ. Use λ only beside each H."),
+        ("leaves_averaged", (terms.mean() - node) / 2 - gamma, "You averaged the two leaves' terms. Add them."),
+        ("node_not_halved", net - node / 2, "You did not halve the unsplit node's term. Halve all three terms."),
+    ]
+    for name, value, message in wrong_gains:
+        answer.mistake(name, value if value > 0.1 else None, message)  # a lone negative option would stand out
     ask.hints("The unsplit node's G and H are the sums of the leaves'.", "The gain is (left + right - node) / 2 - γ.")
     ask.solution(
         f"G² / (H + λ) is {num(terms[0])} on the left and {num(terms[1])} on the right. The unsplit node has "

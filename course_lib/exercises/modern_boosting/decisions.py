@@ -70,7 +70,7 @@ def when_to_flag(ask: Ask, false_alarm: int, miss: int, p: list[float]) -> None:
 def actual_to_expected(ask: Ask, rows: list[int], predicted: list[float], ones: list[int]) -> None:
     expected = np.multiply(rows, predicted)
     ratios, overall = ones / expected, sum(ones) / expected.sum()
-    columns = {"group": ["low", "middle", "high"], "policies": rows, "mean predicted probability": predicted}
+    columns: Data = {"group": ["low", "middle", "high"], "policies": rows, "mean predicted probability": predicted}
     ask.question(
         "A model predicts whether a policy will have a claim. Its test policies are in three groups."
         + table(columns | {"policies with a claim": ones})

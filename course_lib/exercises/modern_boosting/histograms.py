@@ -24,8 +24,8 @@ def _draw_bins(random: Random) -> Data | None:
 def _histogram(G: list[int], H: list[int], lam: float) -> str:
     return (
         f"A booster has sorted a node's rows into four bins of one feature, from its lowest values to its highest. "
-        f"{TOTALS} The penalty on squared leaf values is λ = {lam}, and γ = 0. The lower bins go to a cut's True side."
-        + table({"bin": [1, 2, 3, 4], "G": G, "H": H}, sideways=True)
+        f"{TOTALS} The penalty on squared leaf values is λ = {lam}, and there is no price for a leaf (γ = 0). "
+        "The lower bins go to a cut's True side." + table({"bin": [1, 2, 3, 4], "G": G, "H": H}, sideways=True)
     )
 
 

@@ -113,7 +113,7 @@ def write_gain(ask: Ask) -> None:
     node = _random_node(random, ordinary)
     function.hidden("tiny curvatures", **node | {"h": node["h"] / HUGE, "lam": 0.0})
     function.hidden("sides that want the same value", **node | {"g": 3 * node["h"]})
-    before_gamma = split_gain(**node | {"lam": 0.0, "gamma": 0.0})
+    before_gamma = split_gain(node["g"], node["h"], node["goes_true"], lam=0, gamma=0)
     function.hidden("a gain close to zero", **node | {"lam": 0.0, "gamma": before_gamma + NEAR})
 
     @function.mistake("no_half", NO_HALF)

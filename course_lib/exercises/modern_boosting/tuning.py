@@ -3,7 +3,7 @@
 import numpy as np
 
 from course_lib.answers import YesNo
-from course_lib.exercises.authoring import Ask, exercise, final, listed, table
+from course_lib.exercises.authoring import Ask, Data, exercise, final, listed, table
 
 PLANS = [
     (
@@ -62,11 +62,12 @@ def choose_and_report(
 ) -> None:
     means = np.mean(folds, axis=1)
     best, fits = int(means.argmin()), np.size(folds) + 1
-    by_fold = {f"fold {number}": losses for number, losses in enumerate(zip(*folds, strict=True), 1)}
+    columns: Data = {"depth": depths, "training rows": training}
+    columns |= {f"fold {number}": losses for number, losses in enumerate(zip(*folds, strict=True), 1)}
     ask.question(
         "Three depths are compared by cross-validation, with three folds of equal size. The table gives mean log "
         "losses. Somebody has also scored every depth on the test rows."
-        + table({"depth": depths, "training rows": training} | by_fold | {"test rows": test})
+        + table(columns | {"test rows": test})
         + "Which depth should be chosen (`choose_and_report_depth`)? Which loss "
         "should be reported as that model's loss on new rows (`choose_and_report_loss`)? How many models must be "
         "fitted to run this cross-validation and then make the final model (`choose_and_report_fits`)?"
