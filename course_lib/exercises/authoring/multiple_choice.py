@@ -1,19 +1,55 @@
-"""Five-option questions whose wrong options come from named mistakes."""
+"""Five-option questions whose wrong options come from named mistakes, and whose right one cannot be guessed."""
 
 import math
-from collections.abc import Callable, Sequence
-from itertools import combinations
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, combinations, pairwise
 from numbers import Real
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from course_lib.answers import Choice, Given
 from course_lib.answers.options import option_for
+from course_lib.exercises.authoring.ask import Answer
 from course_lib.exercises.authoring.declaration import Exercise, Mistake, Part, Text, written
 
 LETTERS = "ABCDE"
 WRONG_OPTIONS = len(LETTERS) - 1
-TRIES_FOR_A_RANK = 25
+MOST_DRAWS = 100  # of data, in the search for one set of options
+MOST_OFFERS = 5  # that are compared on one draw
+ENOUGH_DRAWS = 7  # that give some offer, after which the nearest match will do
+NEAR_ENOUGH = 0.15  # between two chances of being guessed
+SHORTFALL = 4
+
+
+class NotOffered(float):
+    """A mistake's value that must not be drawn as an option. It can still explain a stored option."""
+
+
+class OfferedAlone(float):
+    """A mistake's value that may be drawn as an option only if no other mistake gives that option."""
+
+
+def offer_between(answer: Answer, low: float, high: float = math.inf) -> None:
+    """Call it after the last mistake. No option is then at or beyond a limit, or is the value of two mistakes."""
+    for name, (value, message) in answer.wrong.items():
+        if value is not None:
+            answer.mistake(name, OfferedAlone(value) if low < value < high else NotOffered(value), message)
+
+
+class Offer(NamedTuple):
+    """Five options in their order."""
+
+    texts: list[str]
+    are_numbers: bool
+
+    def look(self, place: int) -> list[float]:
+        """For each rule of guessing, the chance that it picks this option."""
+        rules = _scores_of_numbers(self.texts) if self.are_numbers else _scores_of_words(self.texts)
+        rules.append(list(map(len, self.texts)))
+        return [(scores[place] == (best := end(scores))) / scores.count(best) for scores in rules for end in (min, max)]
 
 
 def multiple_choice(
@@ -31,8 +67,8 @@ def multiple_choice(
 ) -> Exercise:
     """The student sets the variable `id` to a letter. The options are drawn with the data, as `options`.
 
-    Every number is shown to `decimals` places. The right one is as likely to be the smallest as the middle or the
-    largest, provided that the mistakes can give four values below it and four above.
+    Numbers are shown to `decimals` places, in increasing order. The right one is as likely to be the smallest as the
+    middle or the largest, provided that the mistakes can give four values below it and four above.
     """
 
     def shown(value: Any) -> str:
@@ -42,27 +78,48 @@ def multiple_choice(
         size = math.floor(abs(number) * 10**decimals + 0.5 + 1e-9) / 10**decimals  # halves round up, as by hand
         return f"{math.copysign(size, number) + 0.0:.{decimals}f}"
 
-    def draw_options(random: Random, given: Given, rank: int) -> dict[str, str] | None:
+    def offers(random: Random, given: Given, place: int | None) -> Iterator[Offer]:
+        """Ways to choose four wrong options that leave the right one at `place`, or anywhere if that is None."""
         right = answer(given)
-        values = [value for mistake in mistakes if (value := mistake.gives(given)) is not None]
-        wrong = list(dict.fromkeys(map(shown, values)))
-        if shown(right) in wrong or len(wrong) < WRONG_OPTIONS:
-            return None
-        if isinstance(right, Real):
-            texts = _numbers_around(random, shown(right), wrong, rank, decimals)
+        text, are_numbers = shown(right), isinstance(right, Real)
+        values = [(shown(value), value) for mistake in mistakes if (value := mistake.gives(given)) is not None]
+        times = Counter(each for each, _ in values)
+        if text in times:
+            return
+        barred = {each for each, value in values if _is_barred(value, times[each])}
+        wrong = [each for each in times if each not in barred]
+        if are_numbers:
+            choices = (texts for texts in _numbers_around(random, text, wrong, place) if _are_apart(texts, decimals))
         else:
-            texts = [shown(right), *random.sample(wrong, WRONG_OPTIONS)]
-        if texts is None or sum(option_for({"A": text}, right) is not None for text in texts) != 1:
-            return None
-        random.shuffle(texts)
-        return dict(zip(LETTERS, texts, strict=True))
+            choices = _words_around(random, text, wrong, random.randrange(len(LETTERS)) if place is None else place)
+        yield from (Offer(texts, are_numbers) for texts in choices)
+
+    def draws(random: Random) -> Iterator[tuple[dict[str, Any], Given]]:
+        return ((data, Given(**data)) for _ in range(MOST_DRAWS) if (data := draw(random)) is not None)
 
     def draw_with_options(random: Random) -> dict[str, Any] | None:
-        rank = random.randrange(len(LETTERS))  # chosen before the data, or the easiest rank to fill would be common
-        for _ in range(TRIES_FOR_A_RANK):
-            if (data := draw(random)) is not None and (options := draw_options(random, Given(**data), rank)):
-                return data | {"options": options}
-        return None
+        """Takes any one option of a trial question, and searches for a question whose right option looks like it.
+
+        A rule of guessing picks that option one time in five, and so it picks the right option one time in five.
+        """
+        stream = draws(random)
+        first = next(((drawn, offer) for drawn in stream for offer in offers(random, drawn[1], None)), None)
+        if first is None:
+            return None
+        place = random.randrange(len(LETTERS))
+        wanted, nearest, found, usable = first[1].look(place), math.inf, None, 0
+        for data, given in chain([first[0]], stream):
+            offer = None
+            for offer in offers(random, given, place):
+                distance = sum(map(_mismatch, offer.look(place), wanted))
+                if distance < nearest:
+                    nearest, found = distance, (data, answer(given), offer.texts)
+                if nearest == 0:
+                    break
+            usable += offer is not None
+            if nearest == 0 or usable == ENOUGH_DRAWS:
+                break
+        return _with_options(*found) if found else None
 
     def letter_of(value_of: Callable[[Given], Any]) -> Callable[[Given], str | None]:
         def letter(given: Given) -> str | None:
@@ -87,13 +144,59 @@ def multiple_choice(
     )
 
 
-def _numbers_around(random: Random, right: str, wrong: list[str], rank: int, decimals: int) -> list[str] | None:
-    """The right number with `rank` wrong ones below it and the rest above, all too far apart for rounding to blur."""
+def _is_barred(value: Any, mistakes_that_give_it: int) -> bool:
+    return isinstance(value, NotOffered) or (isinstance(value, OfferedAlone) and mistakes_that_give_it > 1)
+
+
+def _numbers_around(random: Random, right: str, wrong: list[str], place: int | None) -> Iterator[list[str]]:
     below = [text for text in wrong if float(text) < float(right)]
     above = [text for text in wrong if float(text) > float(right)]
-    if len(below) < rank or len(above) < WRONG_OPTIONS - rank:
-        return None
-    texts = [right, *random.sample(below, rank), *random.sample(above, WRONG_OPTIONS - rank)]
+    pools = [(wrong, WRONG_OPTIONS)] if place is None else [(below, place), (above, WRONG_OPTIONS - place)]
+    for _ in range(min(MOST_OFFERS, math.prod(math.comb(len(pool), size) for pool, size in pools))):
+        yield sorted([right, *(text for pool, size in pools for text in random.sample(pool, size))], key=float)
+
+
+def _words_around(random: Random, right: str, wrong: list[str], place: int) -> Iterator[list[str]]:
+    for _ in range(min(MOST_OFFERS, math.comb(len(wrong), WRONG_OPTIONS))):
+        texts = random.sample(wrong, WRONG_OPTIONS)
+        yield [*texts[:place], right, *texts[place:]]
+
+
+def _are_apart(texts: list[str], decimals: int) -> bool:
+    """Too far apart for rounding to blur. They are in increasing order."""
     least_gap = 1.5 * 10.0**-decimals if decimals else 0
-    pairs = combinations(map(float, texts), 2)
-    return None if any(math.isclose(a, b, rel_tol=0.005, abs_tol=least_gap) for a, b in pairs) else texts
+    return not any(math.isclose(a, b, rel_tol=0.005, abs_tol=least_gap) for a, b in pairwise(map(float, texts)))
+
+
+def _mismatch(chance: float, wanted: float) -> float:
+    """Standing out is rare, and so hard to match. Falling short counts more, or right options would be too plain."""
+    return max(0, chance - wanted - NEAR_ENOUGH, SHORTFALL * (wanted - chance - NEAR_ENOUGH))
+
+
+def _with_options(data: dict[str, Any], right: Any, texts: list[str]) -> dict[str, Any] | None:
+    is_plain = sum(option_for({"A": text}, right) is not None for text in texts) == 1
+    return data | {"options": dict(zip(LETTERS, texts, strict=True))} if is_plain else None
+
+
+def _scores_of_numbers(texts: list[str]) -> list[list[float]]:
+    """Ways to score options that are in increasing order. A guesser takes the highest score, or the lowest."""
+    values = [int(text.replace(".", "")) for text in texts]  # all have the same decimals
+    total, steps = sum(values), [math.inf, *(b - a for a, b in pairwise(values)), math.inf]
+    doubled = {each for a, b in combinations(values, 2) if abs(b - 2 * a) <= abs(b) / 100 for each in (a, b)}
+    return [
+        list(map(min, steps, steps[1:])),  # the odd one out, or one of the closest pair
+        [abs(value * len(values) - total) for value in values],  # the distance from the mean
+        [(value % 10 == 0) + (value % 100 == 0) + (value % 1000 == 0) for value in values],  # the roundest
+        [value in doubled for value in values],
+    ]
+
+
+def _scores_of_words(texts: list[str]) -> list[list[float]]:
+    return [[sum(_likeness(text, other) for other in texts) for text in texts]]
+
+
+@lru_cache(maxsize=4096)
+def _likeness(a: str, b: str) -> int:
+    """The share of their words that both have, in thousandths."""
+    first, second = (set(re.findall(r"\w+|\S", text.lower())) for text in (a, b))
+    return 1000 * len(first & second) // max(1, len(first | second))

@@ -3,9 +3,9 @@
 from random import Random
 
 from course_lib.exercises.authoring import Ask, Data, exercise, listed, num, table
+from course_lib.exercises.authoring.multiple_choice import offer_between
 from course_lib.exercises.recurring.scoring_splits import (
     MEANS_OF_MEANS,
-    PLAIN_AVERAGE,
     TABLE_ORDER,
     Counts,
     Impurity,
@@ -21,6 +21,7 @@ from course_lib.exercises.recurring.scoring_splits import (
 from course_lib.exercises.recurring.statements import Point, three_of, which_statements
 from course_lib.reference.impurity import entropy, error_rate, gini, sum_of_squares
 
+LESSON = "03-choosing-splits"
 STEP = "Lesson 3 teaches this."
 REGIONS = ["East", "North", "South", "West"]
 
@@ -49,16 +50,27 @@ def weighted_gini(ask: Ask, children: list[Counts]) -> None:
     left, right = children
     ask.question(
         f"A split divides a node's policies as follows.{_children_table(left, right)}"
-        "Calculate the weighted Gini impurity of the two children."
+        "Calculate the Gini index (the Gini impurity) of the two children, weighted by their sizes."
     )
     score = ask.number(ask.id, weighted(gini, left, right), STEP)
     score.mistakes(
         weighted_mistakes(gini, left, right),
         only=["plain_average", "weights_swapped", "children_added", "fall_instead", "parent_impurity"],
     )
-    score.mistake("error_rate", weighted(error_rate, left, right), "That option comes from using the error rate.")
-    score.mistake("half_gini", score.value / 2, "That option comes from using p(1 - p) for one class alone.")
-    score.mistake("entropy", weighted(entropy, left, right), "That option comes from using entropy.")
+    score.mistake(
+        "error_rate",
+        weighted(error_rate, left, right),
+        "You used the classification error rate. Use the Gini index, 2p(1 - p).",
+    )
+    score.mistake(
+        "half_gini", score.value / 2, "You used p(1 - p) for one class. Add the same term for the other class."
+    )
+    score.mistake("entropy", weighted(entropy, left, right), "You used entropy. Use the Gini index, 2p(1 - p).")
+    purer, other = sorted(map(gini, children))
+    score.mistake("purer_child", purer, "You used only the purer child. Use both children, weighted by size.")
+    score.mistake("other_child", other, "You used only the less pure child. Use both children, weighted by size.")
+    offer_between(score, 0, 0.4995)  # with two classes, no Gini index is above 0.5
+    ask.revise("Weighted impurity", lesson=LESSON, section=4, practice="own_gain")
     ask.hints("With two classes, a child's Gini is $2p(1 - p)$.", "Weight each child by its share of all the policies.")
     ask.solution(
         "Find each child's Gini as $2p(1 - p)$, where $p$ is its share of claims, and weight it by the child's share "
@@ -78,15 +90,28 @@ def information_gain(ask: Ask, children: list[Counts]) -> None:
     )
     gain = ask.number(ask.id, before - after, STEP)
     gain.mistakes(logarithm_mistakes(gain.value))
-    # A negative option would rule itself out.
-    gain.mistake("plain_average", abs(before - (purer + other) / 2), PLAIN_AVERAGE)
-    gain.mistakes(gain_mistakes(entropy, left, right), only=["what_is_left"])
-    gain.mistake("even_parent", 1 - after, "That option comes from taking the parent's entropy to be 1 bit.")
-    gain.mistake("gini", gini(parent) - weighted(gini, left, right), "That option comes from using Gini impurity.")
+    gain.mistakes(gain_mistakes(entropy, left, right), only=["plain_average", "what_is_left", "weights_swapped"])
+    gain.mistake(
+        "even_parent", 1 - after, "You took the parent's entropy to be 1 bit. Work it out from the parent's counts."
+    )
+    gain.mistake(
+        "gini",
+        gini(parent) - weighted(gini, left, right),
+        "You used the Gini impurity. Use entropy for an information gain.",
+    )
     gain.mistakes(weighted_mistakes(entropy, left, right), only=["parent_impurity"])
     gain.mistake(
-        "purer_child", before - purer, "That option comes from comparing the parent with its purer child alone."
+        "purer_child",
+        before - purer,
+        "You compared the parent with its purer child alone. Use both children, weighted by size.",
     )
+    gain.mistake(
+        "other_child",
+        before - other,
+        "You compared the parent with its less pure child alone. Use both children, weighted by size.",
+    )
+    offer_between(gain, 0.0005, 0.9995)
+    ask.revise("Information gain", lesson=LESSON, section=4, practice="own_gain")
     ask.hints(
         "Add the two children to get the parent's counts.", "Subtract the size-weighted entropy from the parent's."
     )
@@ -111,16 +136,21 @@ def best_grouping(ask: Ask, sizes: list[int], means: list[int]) -> None:
     ask.question(
         "The claims in a node come from four regions."
         + table({"Region": REGIONS, "Number of claims": sizes, "Mean claim": means}, sideways=True)
-        + "Calculate the largest fall in $Q$ that one split of the regions into two groups can give."
+        + "Calculate the largest fall in the residual sum of squares (RSS) that one split of the regions into two "
+        "groups can give."
     )
     fall = ask.number(ask.id, best.fall, STEP)
     fall.mistake("table_order", max(cut.fall for cut in cuts_along(sizes, means, by_mean=False)), TABLE_ORDER)
     fall.mistake("means_of_means", max(cut.fall for cut in cuts_with_means_of_means(sizes, means)), MEANS_OF_MEANS)
-    fall.mistake("lowest_fall", min(falls), "That option comes from choosing the cut with the lowest fall.")
+    fall.mistake("lowest_fall", min(falls), "You chose the cut with the smallest fall. Choose the largest fall.")
     fall.mistakes(fall_mistakes(best), only=["sizes_ignored", "gap_unsquared", "sizes_not_divided"])
-    fall.mistake("all_rows", by_all_rows, "That option comes from multiplying the squared distance by the node's size.")
-    fall.mistake("four_groups", between_regions, "That option comes from giving every region its own leaf.")
-    fall.mistake("falls_added", sum(falls), "That option comes from adding the falls of all three cuts.")
+    fall.mistake(
+        "all_rows", by_all_rows, "You multiplied the squared distance by the node's size. Multiply it by n_L n_R / n."
+    )
+    fall.mistake("four_groups", between_regions, "You gave every region its own leaf. One split makes only two groups.")
+    fall.mistake("falls_added", sum(falls), "You added the falls of all three cuts. Take the largest one alone.")
+    offer_between(fall, 0.05, sum(sizes) * (max(means) - min(means)) ** 2 / 4)
+    ask.revise("Splitting on a category", lesson=LESSON, section=7, practice="own_categories")
     ask.hints(
         "Sort the regions by mean. Only three cuts need trying.",
         r"A cut's fall is $n_L n_R (\bar y_L - \bar y_R)^2/n$.",
@@ -174,10 +204,18 @@ POINTS = [
         false="Entropy in natural logarithms can prefer a different cut from entropy in bits.",
         why="Changing the base multiplies every entropy by one positive number, which keeps their order.",
     ),
+    Point(
+        "gini_range",
+        "the largest Gini index",
+        true="The Gini index of a node with two classes is never above 0.5.",
+        false="The Gini index of a node with two classes can be above 0.5.",
+        why="It is $2p(1 - p)$, which is largest at $p = 0.5$. There it equals 0.5.",
+    ),
 ]
 
 
 @exercise("Question 3", id="e03", minutes=3, draw=three_of(POINTS), options=True)
 def statements_on_splits(ask: Ask, statements: list[str]) -> None:
     hint = "Think of a node in which claims are rare, and of what one cut can and cannot change there."
+    ask.revise("Choosing a split", lesson=LESSON, section=2, practice="own_cut")
     which_statements(ask, statements, POINTS, "choosing a split", STEP, hint)

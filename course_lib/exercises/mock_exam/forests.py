@@ -1,8 +1,11 @@
 """Questions on lesson 6: bagging and random forests."""
 
+from functools import cache
+from itertools import combinations, combinations_with_replacement
 from random import Random
 
 from course_lib.exercises.authoring import Ask, Data, exercise, listed, num, table
+from course_lib.exercises.authoring.multiple_choice import offer_between
 from course_lib.exercises.recurring.forests import (
     credit_for,
     importance_mistakes,
@@ -10,9 +13,13 @@ from course_lib.exercises.recurring.forests import (
     variance_mistakes,
 )
 from course_lib.exercises.recurring.statements import Point, three_of, which_statements
-from course_lib.reference.forests import oob_predictions, variance_of_average
+from course_lib.reference.forests import bag, oob_predictions, predictions_by_tree, variance_of_average
+from course_lib.reference.growing import grow
 from course_lib.reference.impurity import mean
+from course_lib.reference.pruning import node_errors
+from course_lib.tree import Split
 
+LESSON = "06-forests"
 STEP = "Lesson 6 teaches this."
 
 
@@ -29,7 +36,7 @@ def forest_variance(ask: Ask, variance: int, rho: float, trees: int) -> None:
     rho_squared = variance_of_average(variance, rho**2, trees)
     root_of_b = variance_of_average(variance, rho, trees**0.5)
     ask.question(
-        f"A forest has {trees} trees. For a given policy, each tree's prediction has variance "
+        f"A forest has $B = {trees}$ trees. For a given policy, each tree's prediction has variance "
         f"{variance}, and any two trees' predictions have correlation {rho}.",
         "Calculate the variance of the forest's prediction.",
     )
@@ -39,9 +46,19 @@ def forest_variance(ask: Ask, variance: int, rho: float, trees: int) -> None:
         recurring,
         only=["assumes_independence", "floor_only", "drops_floor", "shares_swapped", "whole_variance_shrinks"],
     )
-    answer.mistake("rho_squared", rho_squared, "That option comes from squaring the correlation.")
-    answer.mistake("root_of_b", root_of_b, "That option comes from dividing by the square root of B.")
+    answer.mistake("rho_squared", rho_squared, "You squared the correlation. Use it as it is given.")
+    answer.mistake(
+        "root_of_b", root_of_b, "You divided by the square root of B, as for a standard deviation. Divide by B."
+    )
     answer.mistakes(recurring, only=["no_gain"])
+    answer.mistake("b_minus_1", variance_of_average(variance, rho, trees - 1), "You divided by B - 1. Divide by B.")
+    answer.mistake(
+        "root_of_rho",
+        variance_of_average(variance, rho**0.5, trees),
+        "You took the square root of the correlation. Use it as it is given.",
+    )
+    offer_between(answer, 0, variance)
+    ask.revise("The variance of an average of trees", lesson=LESSON, section=4, practice="own_variance")
     ask.hints(
         "Part of each tree's variance is shared with the others.",
         "Only the part that is not shared is divided by the number of trees.",
@@ -52,16 +69,24 @@ def forest_variance(ask: Ask, variance: int, rho: float, trees: int) -> None:
     )
 
 
-def _draw_bags(random: Random) -> Data | None:
-    y = random.sample(range(8, 21), 4)
-    samples = [sorted(random.choices(range(4), k=4)) for _ in range(3)]
-    if sorted(sum(row not in sample for sample in samples) for row in range(4)) != [0, 1, 1, 2]:
-        return None
-    predictions = [
-        [value + (random.randint(-2, 2) if row in rows else random.randint(-7, 7)) for row, value in enumerate(y)]
-        for rows in samples
+@cache
+def _useful_samples() -> list[tuple[tuple[int, ...], ...]]:
+    """Sets of three bootstrap samples in which one row is in every sample, and one is missed by two."""
+    samples = [rows for rows in combinations_with_replacement(range(4), 4) if len(set(rows)) > 1]
+    return [
+        three
+        for three in combinations(samples, 3)
+        if sorted(sum(row not in rows for rows in three) for row in range(4)) == [0, 1, 1, 2]
     ]
-    return {"y": y, "samples": samples, "predictions": predictions}
+
+
+def _draw_bags(random: Random) -> Data:
+    """Each tree is a stump. Responses that differ by multiples of 6 give whole means."""
+    samples = random.sample(list(map(list, random.choice(_useful_samples()))), 3)
+    lowest = random.randint(5, 20)
+    X, y = [[row] for row in range(4)], random.sample(range(lowest, lowest + 42, 6), 4)
+    predictions = predictions_by_tree(bag(X, y, samples, max_depth=1), X)
+    return {"y": y, "samples": samples, "predictions": predictions.round().astype(int).tolist(), "training": [X, y]}
 
 
 @exercise("Question 14", id="e14", minutes=6, draw=_draw_bags, options=True, decimals=1)
@@ -71,7 +96,7 @@ def out_of_bag_error(ask: Ask, y: list[int], samples: list[list[int]], predictio
     total, scored = sum(miss**2 for miss in misses), len(misses)
     columns = {f"Row {row}": [line[row] for line in predictions] for row in range(4)}
     ask.question(
-        f"Three trees are bagged on four rows, numbered 0 to 3, whose responses are {listed(y)}. The "
+        f"Three small trees are bagged on four rows, numbered 0 to 3, whose responses are {listed(y)}. The "
         "table gives each tree's bootstrap sample and its prediction for each row."
         + table({"Tree": [1, 2, 3], "Rows drawn": map(listed, samples), **columns})
         + "Calculate the out-of-bag mean squared error, skipping any row that has no out-of-bag prediction."
@@ -80,10 +105,19 @@ def out_of_bag_error(ask: Ask, y: list[int], samples: list[list[int]], predictio
     recurring = oob_error_mistakes(y, samples, predictions)
     error.mistakes(recurring, only=["all_trees", "in_bag_trees", "divides_by_n", "total"])
     error.mistake(
-        "n_minus_1", total / (scored - 1), "That option comes from dividing by one less than the rows scored."
+        "n_minus_1",
+        total / (scored - 1),
+        "You divided by one less than the number of rows scored. Divide by that number itself.",
     )
-    error.mistakes(recurring, only=["squares_first", "single_trees"])
-    error.mistake("absolute", mean([abs(miss) for miss in misses]), "That option comes from not squaring the misses.")
+    error.mistakes(recurring, only=["squares_first", "single_trees", "zero_for_missing"])
+    error.mistake(
+        "absolute", mean([abs(miss) for miss in misses]), "You averaged the sizes of the misses. Square each one first."
+    )
+    error.mistake(
+        "square_root", error.value**0.5, "You took a square root at the end. Leave the mean squared error as it is."
+    )
+    offer_between(error, 0.05, (max(y) - min(y)) ** 2)
+    ask.revise("Out-of-bag error", lesson=LESSON, section=3, practice="own_oob")
     ask.hints(
         "Strike out each prediction for a row that the tree drew.",
         "Average what is left for each row, and only then square its miss.",
@@ -132,25 +166,38 @@ POINTS = [
         why="Many values offer many cuts, and one will lower $Q$ by luck. That luck does not carry over to "
         "held-out rows.",
     ),
+    Point(
+        "all_features",
+        "the number m of features tried",
+        true="A random forest that tries $m = p$ of its $p$ features at each split is the same as bagging.",
+        false="A random forest that tries $m = 1$ of its $p$ features at each split is the same as bagging.",
+        why="Bagging offers every feature at every split, so it is the forest with $m = p$.",
+    ),
 ]
 
 
 @exercise("Question 23", id="e23", minutes=2, draw=three_of(POINTS), options=True)
 def forest_statements(ask: Ask, statements: list[str]) -> None:
     hint = "Recall the two parts of the variance of a mean of trees, and which setting acts on each."
+    ask.revise("Bagging and random forests", lesson=LESSON, section=5, practice="own_offer")
     which_statements(ask, statements, POINTS, "bagging and random forests", STEP, hint)
 
 
-def _draw_splits(random: Random) -> Data:
-    leaves = random.choices(range(5, 45), k=4)
-    left, right = sum(leaves[:2]) + random.randint(10, 90), sum(leaves[2:]) + random.randint(10, 90)
-    features = random.choice([["age", "age", "mileage"], ["age", "mileage", "age"], ["mileage", "age", "age"]])
-    return {
-        "features": features,
-        "q": [left + right + random.randint(40, 160), left, right],
-        "q_true": [left, leaves[0], leaves[2]],
-        "q_false": [right, leaves[1], leaves[3]],
-    }
+def _draw_splits(random: Random) -> Data | None:
+    """A tree of depth 2, grown on a grid of four ages and two mileages, with two rows in each cell."""
+    X = [[age, mileage] for age in range(4) for mileage in range(2) for _ in range(2)]
+    by_age, by_mileage = [random.uniform(0, 9) for _ in range(4)], random.uniform(2, 7)
+    y = [round(10 + by_age[age] + by_mileage * mileage + random.gauss(0, 2), 1) for age, mileage in X]
+    tree = grow(X, y, max_depth=2)
+    splits = (
+        [node for node in (tree, tree.true, tree.false) if isinstance(node, Split)] if isinstance(tree, Split) else []
+    )
+    features = [["age", "mileage"][int(node.feature)] for node in splits]
+    if sorted(features) != ["age", "age", "mileage"]:
+        return None
+    q = {node: round(error) for node, error in node_errors(tree, X, y).items()}
+    nodes = {"q": [1, 2, 3], "q_true": [2, 4, 6], "q_false": [3, 5, 7]}
+    return {"features": features, **{name: [q[node] for node in nodes[name]] for name in nodes}, "training": [X, y]}
 
 
 @exercise("Question 29", id="e29", minutes=4, draw=_draw_splits, options=True, decimals=3)
@@ -162,27 +209,44 @@ def impurity_importance(ask: Ask, features: list[str], q: list[int], q_true: lis
     by_scores, one_child = (credit_for("age", features, amounts) / sum(amounts) for amounts in (scores, less_true))
     children = {"$Q$ of its True child": q_true, "$Q$ of its False child": q_false}
     ask.question(
-        "A regression tree has three splits."
+        "A regression tree has three splits. $Q$ is a node's residual sum of squares, to the nearest whole number."
         + table({"Node": [1, 2, 3], "Feature": features, "$Q$ of the node": q, **children})
         + "Calculate the impurity importance of age, scaled so that the two features' importances add to 1."
     )
     share = ask.number(ask.id, sum(on_age) / total, STEP)
     share.mistakes(importance_mistakes("age", features, q, falls))
-    share.mistake("scores", by_scores, "That option comes from crediting what each split leaves.")
     share.mistake(
-        "best_split_only", max(on_age) / total, "That option comes from crediting only the better split on age."
+        "scores", by_scores, "You credited each split with the Q that it leaves. Credit it with the fall in Q."
+    )
+    share.mistake(
+        "best_split_only", max(on_age) / total, "You counted only the better split on age. Add the falls of both."
     )
     share.mistake(
         "mean_fall",
         mean(on_age) / total,
-        "That option comes from averaging the two falls on age, which should be added.",
+        "You averaged the two falls on age. Add them.",
     )
-    share.mistake("one_child", one_child, "That option comes from subtracting only the True child's Q.")
+    share.mistake("one_child", one_child, "You subtracted only the True child's Q. Subtract both children's.")
     share.mistake(
         "all_splits",
         total / q[0],
-        "That option comes from finding the share of the root's Q that the whole tree removes.",
+        "You found the share of the root's Q that the tree removes. Find age's share of the falls.",
     )
+    share.mistake(
+        "other_feature", 1 - share.value, "You found the importance of mileage. Add the falls of the splits on age."
+    )
+    share.mistake(
+        "own_nodes",
+        sum(on_age) / credit_for("age", features, q),
+        "You divided by the Q of the nodes that split on age. Divide by the total of all the falls.",
+    )
+    share.mistake(
+        "mileage_over_root",
+        1 - (total - sum(on_age)) / q[0],
+        "You gave age all of the root's Q that mileage does not remove. Credit it only with its own falls.",
+    )
+    offer_between(share, 0.0005, 0.9995)
+    ask.revise("Impurity importance", lesson=LESSON, section=6, practice="own_importance")
     ask.hints("Find the fall in $Q$ at each split.", "Divide the falls that age earned by all the falls.")
     ask.solution(
         f"Subtracting both children from each node gives falls of {listed(falls)}. Age earns "

@@ -3,12 +3,14 @@
 from random import Random
 
 from course_lib.exercises.authoring import Ask, Data, exercise, listed, num, table
+from course_lib.exercises.authoring.multiple_choice import offer_between
 from course_lib.exercises.recurring.confusion_matrices import class_rate_mistakes, class_totals
 from course_lib.exercises.recurring.means import mean_mistakes
 from course_lib.exercises.recurring.missing_values import direction_scores, missing_prediction_mistakes
 from course_lib.exercises.recurring.statements import Point, three_of, which_statements
 from course_lib.reference.impurity import mean, sum_of_squares
 
+LESSON = "04-growing-trees"
 STEP = "Lesson 4 teaches this."
 
 
@@ -36,19 +38,40 @@ def stump_with_min_leaf(ask: Ask, costs: list[int], age: int) -> None:
     leaf = costs[best:]
     predicted, by_worst, by_forbidden = mean(leaf), mean(costs[worst:]), mean(costs[forbidden:])
     ask.question(
-        "A regression tree is grown on six machines, with `max_depth = 1` and `min_leaf = 2`."
+        "A regression tree is grown on six machines, with one split. Each leaf must hold at least two machines "
+        "(`min_leaf = 2`, which R calls `minbucket`)."
         + table({"Age": range(1, 7), "Repair cost": costs}, sideways=True)
         + f"Calculate the predicted repair cost for a machine aged {age}."
     )
     cost = ask.number(ask.id, predicted, STEP)
-    cost.mistake("min_leaf_ignored", by_forbidden, "That option comes from allowing a leaf of one row.")
-    cost.mistake("gives_up", mean(costs), "That option comes from making no split because the best cut is not allowed.")
-    cost.mistake("wrong_leaf", mean(costs[:best]), "That option comes from reading the other leaf.")
-    cost.mistake("highest_score", by_worst, "That option comes from taking the cut with the highest score.")
-    cost.mistake("last_row", costs[-1], "That option comes from copying the oldest machine's cost.")
-    cost.mistake("extrapolated", predicted * age / 6, "That option comes from scaling the leaf's mean up with age.")
-    cost.mistakes(mean_mistakes(leaf), only=["total_not_mean"])
-    cost.mistake("all_six_rows", sum(leaf) / 6, "That option comes from dividing the leaf's total by all six rows.")
+    cost.mistake(
+        "min_leaf_ignored",
+        by_forbidden,
+        "You allowed a leaf of one row. Try only the cuts that leave two rows on each side.",
+    )
+    cost.mistake(
+        "gives_up", mean(costs), "You made no split. When the best cut is not allowed, take the best one that is."
+    )
+    cost.mistake(
+        "wrong_leaf", mean(costs[:best]), "You read the other leaf. Compare the machine's age with the threshold again."
+    )
+    cost.mistake(
+        "highest_score",
+        by_worst,
+        "You took the cut that leaves the most squared error. Take the one that leaves the least.",
+    )
+    cost.mistake("last_row", costs[-1], "You copied the oldest machine's cost. Use the mean of its whole leaf.")
+    cost.mistake(
+        "extrapolated",
+        predicted * age / 6,
+        "You scaled the leaf's mean up with age. A leaf predicts one number, so use its mean.",
+    )
+    cost.mistakes(mean_mistakes(leaf), only=["total_not_mean", "mean_over_n_minus_1"])
+    cost.mistake(
+        "all_six_rows", sum(leaf) / 6, "You divided the leaf's total by all six rows. Divide by the rows in that leaf."
+    )
+    offer_between(cost, min(costs) - 0.01, max(costs) + 0.01)
+    ask.revise("The smallest leaf allowed", lesson=LESSON, section=2, practice="own_min_leaf")
     ask.hints(
         "Only three cuts leave two rows on each side.",
         "Take the one with the least $Q_L + Q_R$, and find the new machine's leaf.",
@@ -82,13 +105,28 @@ def precision_of_a_grade(ask: Ask, matrix: list[list[int]], grade: int) -> None:
     )
     rate = ask.number(ask.id, precision, STEP)
     rate.mistakes(class_rate_mistakes(matrix, grade), only=["row_total", "accuracy", "over_all_rows", "share_missed"])
-    rate.mistake("share_of_diagonal", hits / right, "That option comes from dividing by all the right answers.")
     rate.mistake(
-        "one_against_rest", against_rest, "That option comes from finding the accuracy of this grade against the rest."
+        "share_of_diagonal",
+        hits / right,
+        "You divided by all the right answers. Divide by the policies given this grade.",
     )
     rate.mistake(
-        "other_grades_spared", spared, "That option comes from finding how often the other grades avoid this label."
+        "one_against_rest",
+        against_rest,
+        "You found the accuracy of this grade against the rest. Use only the policies given this grade.",
     )
+    rate.mistake(
+        "other_grades_spared",
+        spared,
+        "You found how often the other grades avoid this label. Use only the policies given this grade.",
+    )
+    rate.mistake(
+        "wrongly_given",
+        1 - precision,
+        "You found the share of these predictions that are wrong. Find the share that are right.",
+    )
+    offer_between(rate, 0, 1)
+    ask.revise("The confusion matrix", lesson=LESSON, section=8, practice="own_confusion")
     ask.hints(
         "Precision asks whether to believe the tree when it gives this label.",
         "Divide by the number of policies given that label.",
@@ -121,12 +159,27 @@ def direction_for_missing_values(ask: Ask, true: list[int], false: list[int], mi
     value = ask.number(ask.id, predicted, STEP)
     value.mistakes(wrong_rows, only=["worse_side", "known_rows_only"])
     value.mistake(
-        "other_leaf", mean(other), "That option comes from reading the leaf that the missing rows did not join."
+        "other_leaf",
+        mean(other),
+        "You read the leaf that the missing rows did not join. Send the new row the way that they went.",
     )
     value.mistakes(wrong_rows, only=["missing_rows_only"])
-    value.mistake("root_mean", mean(true + false + missing), "That option comes from stopping at the root.")
+    value.mistake(
+        "root_mean",
+        mean(true + false + missing),
+        "You averaged all the rows. Send the new row on to a leaf, and average the rows there.",
+    )
     value.mistakes(mean_mistakes(leaf), only=["median"])
-    value.mistake("old_size", by_old_size, "That option comes from dividing the leaf's new total by its old size.")
+    value.mistake(
+        "old_size", by_old_size, "You divided the leaf's new total by its old size. Count the missing rows too."
+    )
+    value.mistake(
+        "means_averaged",
+        (mean(joined) + mean(missing)) / 2,
+        "You averaged the known rows' mean and the missing rows' mean. Average all the rows of the leaf.",
+    )
+    offer_between(value, min(leaf + other), max(leaf + other))
+    ask.revise("Missing values", lesson=LESSON, section=7, practice="own_missing")
     ask.hints(
         "Score the cut twice, with the missing rows on each side in turn.",
         "The missing rows count towards the mean of the leaf that they join.",
@@ -175,6 +228,13 @@ POINTS = [
         false="A cut that gains nothing shows that the cuts below it will gain nothing.",
         why="In XOR the first cut gains nothing, and the next level makes every leaf pure.",
     ),
+    Point(
+        "minbucket",
+        "minbucket",
+        true="With `minbucket = 5` in R's `rpart`, a node of 9 rows is never split.",
+        false="With `minbucket = 5` in R's `rpart`, a node of 9 rows can still be split.",
+        why="`minbucket` is `min_leaf`, the fewest rows in a leaf. Two children of at least 5 rows need 10 rows.",
+    ),
 ]
 
 
@@ -182,4 +242,5 @@ POINTS = [
 def statements_about_growing(ask: Ask, statements: list[str]) -> None:
     about = "growing a regression tree by recursive binary splitting"
     hint = "Recall what a cut is scored on, and what a leaf's prediction is made from."
+    ask.revise("Greedy growth and its limits", lesson=LESSON, section=4, practice="own_grow")
     which_statements(ask, statements, POINTS, about, STEP, hint)

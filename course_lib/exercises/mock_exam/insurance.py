@@ -4,12 +4,14 @@ import math
 from random import Random
 
 from course_lib.exercises.authoring import Ask, Data, exercise, listed, num, table
+from course_lib.exercises.authoring.multiple_choice import offer_between
 from course_lib.exercises.recurring.auc import auc_mistakes
 from course_lib.exercises.recurring.lift import lift_mistakes, ranked_spending
 from course_lib.exercises.recurring.statements import Point, three_of, which_statements
 from course_lib.exercises.recurring.two_part_models import expected_spending_mistakes
 from course_lib.reference.impurity import mean
 
+LESSON = "08-insurance-capstone"
 STEP = "Lesson 8 teaches this."
 
 
@@ -42,11 +44,17 @@ def two_part_premium(ask: Ask, chance: float, log_bill: float, residuals: list[f
     answer = ask.number(ask.id, premium, STEP)
     recurring = expected_spending_mistakes(chance, typical, factor)
     answer.mistakes(recurring, only=["no_smearing", "no_chance", "exp_alone"])
-    answer.mistake("divided_by_factor", unsmeared / factor, "That option comes from dividing by the smearing factor.")
+    answer.mistake("divided_by_factor", unsmeared / factor, "You divided by the smearing factor. Multiply by it.")
     answer.mistakes(recurring, only=["chance_of_none"])
-    answer.mistake("ratios_added", premium * len(ratios), "That option comes from adding the ratios without averaging.")
-    answer.mistake("n_minus_1", over_n_minus_1, "That option comes from dividing the ratios' total by n - 1.")
-    answer.mistake("signs_dropped", unsigned, "That option comes from dropping the residuals' signs.")
+    answer.mistake(
+        "ratios_added",
+        premium * len(ratios),
+        "You added the ratios. The smearing factor is their mean, so divide by their number.",
+    )
+    answer.mistake("n_minus_1", over_n_minus_1, "You divided the ratios' total by n - 1. Divide by n.")
+    answer.mistake("signs_dropped", unsigned, "You dropped the residuals' signs. Keep them when you take exp.")
+    offer_between(answer, 0.5)
+    ask.revise("The way back from logarithms", lesson=LESSON, section=2, practice="own_smearing")
     ask.hints(
         "The smearing factor is the mean of $e^r$.",
         "Multiply the chance, exp of the prediction, and the smearing factor.",
@@ -93,19 +101,30 @@ POINTS = [
         false="On held-out rows, even a badly overfitted tree has an $R^2$ of at least 0.",
         why="$R^2$ is negative whenever a model's squared error exceeds that of predicting the mean.",
     ),
+    Point(
+        "cut_off",
+        "raising the cut-off",
+        true="Raising the cut-off for flagging a high-cost year never raises the true positive rate.",
+        false="Raising the cut-off for flagging a high-cost year can raise the true positive rate.",
+        why="A higher cut-off flags some of the same rows and no new ones, so it cannot find more high-cost years.",
+    ),
 ]
 
 
 @exercise("Question 16", id="e16", minutes=2, draw=three_of(POINTS), options=True)
 def insurance_statements(ask: Ask, statements: list[str]) -> None:
     hint = "Ask what the insurer knows on the day that it sets a price, and which average the price must cover."
+    ask.revise("Judging a model of spending", lesson=LESSON, section=4, practice="own_folds")
     which_statements(ask, statements, POINTS, "modelling next year's medical spending", STEP, hint)
 
 
 def _draw_scored_leaves(random: Random) -> Data | None:
-    scores = sorted(random.sample(range(5, 70, 5), 3), reverse=True)
-    high, ordinary = random.choices(range(1, 8), k=3), sorted(random.sample(range(2, 16), 3))
-    if not high[0] / ordinary[0] > high[1] / ordinary[1] > high[2] / ordinary[2]:
+    """The test rows in a leaf are high-cost with the chance that its score gives."""
+    scores = [random.randrange(low, low + 20, 5) for low in (55, 30, 10)]
+    sizes = random.choices(range(6, 19), k=3)
+    high = [sum(random.random() < score / 100 for _ in range(size)) for score, size in zip(scores, sizes, strict=True)]
+    ordinary = [size - count for size, count in zip(sizes, high, strict=True)]
+    if not all(high + ordinary) or not high[0] / ordinary[0] > high[1] / ordinary[1] > high[2] / ordinary[2]:
         return None
     return {"scores": [score / 100 for score in scores], "high": high, "ordinary": ordinary}
 
@@ -127,16 +146,38 @@ def auc_of_three_leaves(ask: Ask, scores: list[float], high: list[int], ordinary
     answer = ask.number(ask.id, auc, STEP)
     recurring = auc_mistakes(wins, ties, positives, negatives)
     answer.mistakes(recurring, only=["ties_lose", "ties_win"])
-    answer.mistake("ties_dropped", wins / (pairs - ties), "That option comes from leaving tied pairs out altogether.")
-    answer.mistake("losses", lost, "That option comes from counting the pairs that the ordinary row wins.")
-    answer.mistake("tpr_top_leaf", top_tpr, "That option comes from finding the true positive rate of the top leaf.")
     answer.mistake(
-        "tpr_two_leaves", two_tpr, "That option comes from finding the true positive rate of the top two leaves."
+        "ties_dropped", wins / (pairs - ties), "You left the tied pairs out. Keep them, and count each as a half."
     )
     answer.mistake(
-        "one_minus_fpr", 1 - top_fpr, "That option comes from finding the share of ordinary rows outside the top leaf."
+        "losses", lost, "You counted the pairs that the ordinary row wins. Count those that the high-cost row wins."
+    )
+    answer.mistake(
+        "tpr_top_leaf",
+        top_tpr,
+        "You found the true positive rate of the top leaf. Find the area under the whole curve.",
+    )
+    answer.mistake(
+        "tpr_two_leaves",
+        two_tpr,
+        "You found the true positive rate of the top two leaves. Find the area under the whole curve.",
+    )
+    answer.mistake(
+        "one_minus_fpr",
+        1 - top_fpr,
+        "You found the share of ordinary rows outside the top leaf. Find the area under the whole curve.",
     )
     answer.mistakes(recurring, only=["all_pairs"])
+    one_point = "You joined only one cut-off's point to the corners. Use the points of both cut-offs."
+    answer.mistake("top_point_only", (1 + top_tpr - top_fpr) / 2, one_point)
+    answer.mistake("second_point_only", (two_tpr + ordinary[2] / negatives) / 2, one_point)
+    answer.mistake(
+        "lowest_leaf",
+        ordinary[2] / (ordinary[2] + high[2]),
+        "You found the share of the lowest leaf's rows that are ordinary. Find the area under the whole curve.",
+    )
+    offer_between(answer, 0.5, 1)  # the table shows at once that the scores are better than chance
+    ask.revise("The area under the ROC curve", lesson=LESSON, section=6, practice="own_auc")
     ask.hints(
         "Count pairs of one high-cost row and one ordinary row.",
         "A pair counts 1 if the high-cost row scores higher, and a half if they share a leaf.",
@@ -169,14 +210,26 @@ def lift_of_the_top_group(ask: Ask, predicted: list[int], actual: list[int]) -> 
     recurring = lift_mistakes(predicted, actual, len(top))
     answer.mistakes(recurring, only=["sorted_by_actual", "predicted_means", "bottom", "against_the_rest"])
     answer.mistake(
-        "against_the_bottom", over_bottom, "That option comes from comparing the top group with the bottom one."
+        "against_the_bottom",
+        over_bottom,
+        "You compared the top group with the bottom one. Compare it with all the customers.",
     )
     answer.mistakes(recurring, only=["share"])
-    answer.mistake("balance", mean(predicted) / overall, "That option comes from finding the balance.")
-    answer.mistake("groups_of_four", of_top_four, "That option comes from taking four rows as the top group.")
     answer.mistake(
-        "total_over_mean", sum(top) / overall, "That option comes from dividing the group's total by the overall mean."
+        "balance",
+        mean(predicted) / overall,
+        "You divided all predicted spending by all actual spending. Use the top group's actual spending.",
     )
+    answer.mistake(
+        "groups_of_four", of_top_four, "You took four customers as the top group. Divide the eight into four groups."
+    )
+    answer.mistake(
+        "total_over_mean",
+        sum(top) / overall,
+        "You divided the group's total by the overall mean. Use the group's mean.",
+    )
+    offer_between(answer, 0.005, 4)  # a quarter of the customers cannot hold more than all the spending
+    ask.revise("The lift chart", lesson=LESSON, section=7, practice="own_lift")
     ask.hints(
         "The predictions do the sorting, and nothing else.",
         "Divide the top two rows' mean actual spending by that of all eight.",

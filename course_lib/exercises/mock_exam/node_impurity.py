@@ -3,11 +3,13 @@
 from random import Random
 
 from course_lib.exercises.authoring import Ask, Data, exercise, listed, num
+from course_lib.exercises.authoring.multiple_choice import offer_between
 from course_lib.exercises.recurring.statements import Point, three_of, which_statements
 from course_lib.exercises.recurring.sums_of_squares import shortcut_mistakes
 from course_lib.exercises.recurring.total_impurity import node_of, total_mistakes
 from course_lib.reference.impurity import squared_error, sum_of_squares_from_totals
 
+LESSON = "02-node-impurity"
 STEP = "Lesson 2 teaches this."
 
 
@@ -23,15 +25,22 @@ def total_of_two_leaves(ask: Ask, left: list[int], right: list[int]) -> None:
     ask.question(
         f"A regression tree has two leaves. One holds claims of {listed(left)}, and the other holds "
         f"claims of {listed(right)}.",
-        "Calculate the tree's total within-node sum of squares.",
+        "Calculate the tree's residual sum of squares (RSS), which is its total within-node sum of squares.",
     )
     answer, usual = ask.number(ask.id, total, STEP), total_mistakes(leaves)
     answer.mistakes(usual, only=["parent_mean_centre", "unweighted_average", "size_times_Q", "reduction_not_remainder"])
-    answer.mistake("one_leaf", second.q, "That option comes from counting the larger leaf alone.")
-    answer.mistake("first_mean_twice", on_first_mean, "That option comes from using the first leaf's mean for both.")
+    answer.mistake("one_leaf", second.q, "You counted only the leaf with more claims. Add the other leaf's Q.")
+    answer.mistake(
+        "first_mean_twice",
+        on_first_mean,
+        "You used the first leaf's mean for both leaves. Centre each leaf on its own mean.",
+    )
     answer.mistakes(
         usual, only=["divide_by_n", "divide_by_n_minus_1", "absolute_deviations", "median_centre", "uncentred_squares"]
     )
+    rows = left + right
+    offer_between(answer, 0, len(rows) * (max(rows) - min(rows)) ** 2 / 4)
+    ask.revise("The total impurity of a tree", lesson=LESSON, section=3, practice="own_split")
     ask.hints(
         "Each leaf has its own mean.", "Square each claim's deviation from its own leaf's mean, and add all seven."
     )
@@ -61,16 +70,22 @@ def late_claim(ask: Ask, n: int, total: int, squares: int, late: int) -> None:
         "Calculate the node's new sum of squared deviations, $Q$.",
     )
     q = ask.number(ask.id, new_q, STEP)
-    q.mistake("old_mean", on_old_mean, "That option comes from keeping the old mean after the claim is added.")
-    q.mistake("late_claim_ignored", old_q, "That option comes from leaving the late claim out.")
-    q.mistake("old_total", on_old_total, "That option comes from updating the count and the squares, but not the sum.")
     q.mistake(
-        "raw_square_added", old_q + late**2, "That option comes from adding the late claim's raw square to the old Q."
+        "old_mean", on_old_mean, "You kept the old mean. The late claim moves it, so update the sum and the count."
+    )
+    q.mistake("late_claim_ignored", old_q, "You left the late claim out. Add it to all three summaries first.")
+    q.mistake("old_total", on_old_total, "You updated the count and the squares, but not the sum. Update all three.")
+    q.mistake(
+        "raw_square_added",
+        old_q + late**2,
+        "You added the late claim's square to the old Q. Update the three summaries, then find Q.",
     )
     q.mistakes(
         shortcut_mistakes(new_n, new_total, new_squares),
         only=["divide_by_n", "divide_by_n_minus_1", "square_root", "shortcut_mean_squared_once", "uncentred_squares"],
     )
+    offer_between(q, 0, new_squares)
+    ask.revise("Impurity from three totals", lesson=LESSON, section=4, practice="own_totals")
     ask.hints("The late claim changes all three summaries.", r"Update them, then use $Q = \sum y^2 - (\sum y)^2/n$.")
     ask.solution(
         f"The node now has {new_n} claims, with sum {new_total} and sum of squares {new_squares}. So "
@@ -115,10 +130,18 @@ POINTS = [
         why="$Q$ is the sum of squares minus $20^2/4 = 100$, and cannot be negative. So 104 is possible (4, "
         "4, 6, 6) and 96 is not.",
     ),
+    Point(
+        "split_rss",
+        "what a split does to the RSS",
+        true="Splitting a node never raises the residual sum of squares (RSS) on the training rows.",
+        false="Splitting a node can raise the residual sum of squares (RSS) on the training rows.",
+        why="The RSS is $Q$ summed over the leaves. Each child's own mean fits it no worse than its parent's did.",
+    ),
 ]
 
 
 @exercise("Question 26", id="e26", minutes=3, draw=three_of(POINTS), options=True)
 def statements_about_q(ask: Ask, statements: list[str]) -> None:
     about = "$Q$, a node's sum of squared deviations from its mean"
+    ask.revise("What changes a node's impurity", lesson=LESSON, section=5, practice="own_units")
     which_statements(ask, statements, POINTS, about, STEP, hint="Try each statement on a node that holds 1 and 3.")

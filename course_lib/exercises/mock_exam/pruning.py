@@ -1,38 +1,52 @@
 """Questions on lesson 5: pruning."""
 
+from itertools import accumulate
 from random import Random
 
 from course_lib.exercises.authoring import Ask, Data, exercise, listed, num, table
+from course_lib.exercises.authoring.multiple_choice import offer_between
 from course_lib.exercises.recurring.pruning import (
     cost_mistakes,
     own_saving,
     pruning_table,
     strength_mistakes,
-    table_choice_mistakes,
 )
+from course_lib.exercises.recurring.pruning_tables import draw_pruning_table, one_standard_error_mistakes
 from course_lib.exercises.recurring.statements import Point, three_of, which_statements
 from course_lib.reference.cross_validation import lowest_error_choice, one_standard_error_choice
-from course_lib.reference.pruning import NodeErrors, branch_error, collapse, cost_complexity, leaves_of, link_strengths
+from course_lib.reference.growing import grow
+from course_lib.reference.pruning import (
+    NodeErrors,
+    branch_error,
+    collapse,
+    cost_complexity,
+    leaves_of,
+    link_strengths,
+    node_errors,
+)
 
+LESSON = "05-pruning"
 STEP = "Lesson 5 teaches this."
 
 
-def _draw_nodes(random: Random) -> Data:
-    """Five leaves: three under one child of the root, and two under the other."""
-    deep = random.choice([4, 5, 6, 7])
-    internal = [deep, 3, 2, 1]
-    q: dict[int, int] = {}
-    for node in internal:
-        for child in (2 * node, 2 * node + 1):
-            q.setdefault(child, random.randint(4, 30))
-        q[node] = q[2 * node] + q[2 * node + 1] + random.randint(*((90, 200) if node == 1 else (6, 70)))
-    return {"nodes": sorted(q), "q": [q[node] for node in sorted(q)]}
+def _draw_nodes(random: Random, rows: int = 20) -> Data | None:
+    """A tree grown on five groups of rows. It has three leaves under one child of the root, and two under the other."""
+    low_groups, step = random.choice([2, 3]), (20 / rows) ** 0.5
+    heights = [list(accumulate(random.uniform(2, 5) for _ in range(size))) for size in (low_groups, 5 - low_groups)]
+    levels = [step * level for level in random.sample(heights[0], low_groups) + [9 + each for each in heights[1]]]
+    X = [[row % 5] for row in range(rows)]
+    y = [round(10 + levels[group] + random.gauss(0, 2.4 * step), 1) for (group,) in X]
+    q: NodeErrors = {node: round(error) for node, error in sorted(node_errors(grow(X, y), X, y).items())}
+    if not {4, 6} <= q.keys() or min(own_saving(q, node) for node in q if 2 * node in q) < 3 or not all(q.values()):
+        return None
+    return {"nodes": list(q), "q": list(q.values()), "training": [X, y]}
 
 
 def _nodes_table(nodes: list[int], q: list[int]) -> str:
     return (
-        "The table gives $Q$ for every node of a regression tree. The root is node 1, and the children of node $t$ "
-        f"are $2t$ and $2t + 1$.{table({'Node': nodes, '$Q$': q}, sideways=True)}"
+        "The table gives $Q$, the residual sum of squares, for every node of a regression tree, to the nearest whole "
+        "number. The root is node 1, and the children of node $t$ are $2t$ and $2t + 1$."
+        + table({"Node": nodes, "$Q$": q}, sideways=True)
     )
 
 
@@ -51,13 +65,27 @@ def break_even_price(ask: Ask, nodes: list[int], q: list[int]) -> None:
     alpha.mistake(
         "children_over_two",
         top_saving / 2,
-        "That option comes from sharing only the top split's saving among the extra leaves.",
+        "You used only the saving of the top split. Go down to the leaves of the branch.",
     )
-    alpha.mistake("all_nodes", saving / 4, "That option comes from dividing by all the nodes that are removed.")
-    alpha.mistake("node_error", tree[node] / 2, "That option comes from dividing the node's own Q, not the saving.")
-    alpha.mistake("branch_error", branch / 2, "That option comes from dividing the branch's error, not the saving.")
-    alpha.mistake("whole_tree", strengths[1], "That option comes from finding the strength of the root's link.")
-    alpha.mistake("lower_link", strengths[below], "That option comes from finding the strength of the link below.")
+    alpha.mistake(
+        "all_nodes",
+        saving / 4,
+        "You divided by the number of nodes that are removed. Divide by the fall in the number of leaves.",
+    )
+    alpha.mistake(
+        "node_error", tree[node] / 2, "You divided the node's own Q. First subtract the Q of the branch's leaves."
+    )
+    alpha.mistake("branch_error", branch / 2, "You divided the branch's error. Divide the error that the branch saves.")
+    alpha.mistake("whole_tree", strengths[1], "You pruned at the root. Prune at the node that the question names.")
+    alpha.mistake(
+        "lower_link", strengths[below], "You pruned one level too low. Prune at the node that the question names."
+    )
+    deepest = tree[2 * below] + tree[2 * below + 1]
+    alpha.mistake("leaf_missed", (tree[node] - deepest) / 2, "You used only the two deepest leaves. Use all three.")
+    alpha.mistake("q_over_leaves", tree[node] / 3, "You divided the node's Q by its leaves. Start from the saving.")
+    alpha.mistake("branch_nodes", saving / 5, "You divided by all the branch's nodes. Divide by its extra leaves.")
+    offer_between(alpha, 0, tree[node])
+    ask.revise("The strength of a link", lesson=LESSON, section=3, practice="own_link")
     ask.hints(
         "Sketch the tree, and find the leaves below that node.",
         "Divide the error that the branch saves by the extra leaves that it uses.",
@@ -69,9 +97,10 @@ def break_even_price(ask: Ask, nodes: list[int], q: list[int]) -> None:
     )
 
 
-def _draw_price(random: Random) -> Data:
+def _draw_price(random: Random) -> Data | None:
     rows = random.choice([20, 40, 50])
-    return _draw_nodes(random) | {"rows": rows, "ccp_alpha": random.randint(2, 12) / 10}
+    tree = _draw_nodes(random, rows)
+    return tree and tree | {"rows": rows, "ccp_alpha": random.randint(2, 12) / 10}
 
 
 @exercise("Question 17", id="e17", minutes=4, draw=_draw_price, options=True, decimals=0)
@@ -87,21 +116,32 @@ def cost_of_subtree(ask: Ask, nodes: list[int], q: list[int], rows: int, ccp_alp
     )
     recurring = cost_mistakes(error, 3, alpha)
     cost = ask.number(ask.id, cost_complexity(error, 3, alpha), STEP)
-    cost.mistake("unconverted", error + 3 * ccp_alpha, "That option comes from using ccp_alpha as the textbook price.")
-    cost.mistakes(recurring, only=["charges_splits"])
-    cost.mistake("nodes_charged", error + 5 * alpha, "That option comes from charging for every node.")
-    cost.mistakes(recurring, only=["charges_once"])
-    cost.mistake("unpruned", old_error + 5 * alpha, "That option comes from pricing the tree before it is pruned.")
-    cost.mistake("old_error", old_error + penalty, "That option comes from keeping the unpruned tree's error.")
     cost.mistake(
-        "every_q", sum(pruned.values()) + penalty, "That option comes from adding the Q of internal nodes too."
+        "unconverted",
+        error + 3 * ccp_alpha,
+        "You used ccp_alpha as the price. Multiply it by the number of rows first.",
     )
-    cost.mistake("root_q", tree[1] + penalty, "That option comes from taking the root's Q as the tree's error.")
+    cost.mistakes(recurring, only=["charges_splits"])
+    cost.mistake("nodes_charged", error + 5 * alpha, "You charged alpha for every node. Charge it only for the leaves.")
+    cost.mistakes(recurring, only=["charges_once"])
+    cost.mistake("unpruned", old_error + 5 * alpha, "You priced the tree before it is pruned. Prune it first.")
+    cost.mistake(
+        "old_error",
+        old_error + penalty,
+        "You kept the unpruned tree's error. Add the Q of the leaves that are left after pruning.",
+    )
+    cost.mistake(
+        "every_q", sum(pruned.values()) + penalty, "You added the Q of the internal nodes too. Add only the leaves'."
+    )
+    cost.mistake("root_q", tree[1] + penalty, "You took the root's Q as the tree's error. Add the Q of the leaves.")
     cost.mistake(
         "children_q",
         tree[2] + tree[3] + penalty,
-        "That option comes from stopping at the root's children for the error.",
+        "You added the Q of the root's two children. One of them is still split, so use its leaves.",
     )
+    cost.mistakes(recurring, only=["error_only"])
+    offer_between(cost, 0)
+    ask.revise("Cost-complexity", lesson=LESSON, section=2, practice="own_ccp")
     ask.hints(
         "scikit-learn's price is the textbook one divided by the number of rows.",
         "Add the $Q$s of the subtree's leaves, and $\\alpha$ for each leaf.",
@@ -113,56 +153,21 @@ def cost_of_subtree(ask: Ask, nodes: list[int], q: list[int], rows: int, ccp_alp
     )
 
 
-def _draw_pruning_table(random: Random) -> Data | None:
-    """Errors are drawn in thousandths. The savings per split shrink down the table, as in a real one."""
-    nsplit, rel_error = [0], [1000]
-    prices = sorted(random.sample(range(12, 75), 7), reverse=True)
-    for price in prices:
-        extra = random.choice([1, 1, 2, 3])
-        nsplit.append(nsplit[-1] + extra)
-        rel_error.append(rel_error[-1] - extra * price)
-    lowest = random.randint(4, 6)
-    xerror = [random.randint(1002, 1030)]
-    for row in range(1, 8):
-        saved = rel_error[row - 1] - rel_error[row]
-        xerror.append(xerror[-1] + (-random.randint(saved // 4, saved) if row <= lowest else random.randint(5, 35)))
-    xstd = [random.randint(35, 85) for _ in xerror]
-    if rel_error[-1] < 100 or xerror[lowest] + xstd[lowest] in xerror:
-        return None
-    columns = {"cp": [*prices, 10], "rel_error": rel_error, "xerror": xerror, "xstd": xstd}
-    return {"nsplit": nsplit} | {name: [value / 1000 for value in values] for name, values in columns.items()}
-
-
-@exercise("Question 27", id="e27", minutes=3, draw=_draw_pruning_table, options=True, decimals=0)
+@exercise("Question 27", id="e27", minutes=3, draw=draw_pruning_table, options=True, decimals=0)
 def one_standard_error_rule(
     ask: Ask, cp: list[float], nsplit: list[int], rel_error: list[float], xerror: list[float], xstd: list[float]
 ) -> None:
     lowest, chosen = lowest_error_choice(nsplit, xerror), one_standard_error_choice(nsplit, xerror, xstd)
-    bar, splits, splits_before = xerror[lowest] + xstd[lowest], nsplit[chosen], nsplit[chosen - 1] or None
-    largest = max(n + 1 for n, error in zip(nsplit, xerror, strict=True) if error <= bar)
-    by_training = min(n + 1 for n, error in zip(nsplit, rel_error, strict=True) if error <= bar)
+    bar, splits = xerror[lowest] + xstd[lowest], nsplit[chosen]
     ask.question(
-        "A regression tree has this pruning table.",
+        "R's `rpart` prints this pruning table for a regression tree.",
         pruning_table(cp, nsplit, rel_error, xerror, xstd),
         "Determine the number of leaves of the tree that the one-standard-error rule chooses.",
     )
-    recurring = table_choice_mistakes(nsplit, lowest, chosen)
     leaves = ask.number(ask.id, splits + 1, STEP)
-    leaves.mistakes(recurring, only=["lowest_error", "counts_splits", "training_column"])
-    leaves.mistake("largest_under_bar", largest, "That option comes from taking the largest tree under the bar.")
-    leaves.mistake("all_nodes", 2 * splits + 1, "That option comes from counting all the nodes.")
-    leaves.mistakes(recurring, only=["row_number", "over_the_bar"])
-    leaves.mistake(
-        "splits_over_the_bar",
-        splits_before,
-        "That option comes from counting the splits of the last tree over the bar.",
-    )
-    leaves.mistake(
-        "splits_of_lowest",
-        nsplit[lowest],
-        "That option comes from counting the splits of the tree with the lowest error.",
-    )
-    leaves.mistake("bar_on_training_error", by_training, "That option comes from holding rel error against the bar.")
+    leaves.mistakes(one_standard_error_mistakes(nsplit, rel_error, xerror, xstd))
+    offer_between(leaves, 0, nsplit[-1] + 2)
+    ask.revise("The one-standard-error rule", lesson=LESSON, section=7, practice="own_table")
     ask.hints(
         "Set a bar at the lowest `xerror` plus that row's `xstd`.",
         "Take the smallest tree under the bar. `nsplit` does not count leaves.",
@@ -211,10 +216,18 @@ POINTS = [
         false="Each round of cross-validation should prune the one tree that was grown on all of the folds.",
         why="If the held-out rows helped to choose the splits, they are not new, and the error looks too good.",
     ),
+    Point(
+        "cp",
+        "cp",
+        true="In R's `rpart`, `cp` is the price $\\alpha$ divided by the error of the root.",
+        false="In R's `rpart`, `cp` is the price $\\alpha$ divided by the number of rows.",
+        why="`cp` is a share of the root's error. It is scikit-learn's `ccp_alpha` that divides by the number of rows.",
+    ),
 ]
 
 
 @exercise("Question 9", id="e09", minutes=2, draw=three_of(POINTS), options=True)
 def pruning_statements(ask: Ask, statements: list[str]) -> None:
     hint = "The cost is the training error plus a price for each leaf. Imagine raising that price slowly from 0."
+    ask.revise("Cost-complexity pruning", lesson=LESSON, section=3, practice="own_sequence")
     which_statements(ask, statements, POINTS, "cost-complexity pruning", STEP, hint)

@@ -12,7 +12,7 @@ from course_lib.exercises.authoring import Ask, Data
 
 @dataclass(frozen=True)
 class Point:
-    """One idea, stated truly and as its misconception has it. `topic` completes "a misconception about ..."."""
+    """One idea, stated truly and as its misconception has it. `topic` completes "the statement about ..."."""
 
     name: str
     topic: str
@@ -45,7 +45,8 @@ def which_statements(
     for misjudged in (some for size in (1, 2, 3) for some in combinations(points, size)):
         believed = [is_true != (point in misjudged) for is_true, point in zip(truths, stated, strict=True)]
         value = which_are_true(believed) if set(misjudged) <= set(stated) else None
-        topics = ", and another about ".join(point.topic for point in misjudged)
+        topics = ", and the one about ".join(point.topic for point in misjudged)
         name = "_and_".join(point.name for point in misjudged)
-        verdict.mistake(name, value, f"That option comes from a misconception about {topics}.")
+        again = f"Read {'it' if len(misjudged) == 1 else 'each'} again, and test it on a small example."
+        verdict.mistake(name, value, f"You misjudged the statement about {topics}. {again}")
     ask.hints("Judge each statement alone, before you look at the options. Try to break it with a tiny example.", hint)

@@ -1,8 +1,11 @@
-"""The exam's options must be findable by working, and by nothing else."""
+"""The exams' options must be findable by working, and by nothing else, and their tables must be those of real fits.
+
+The mock exam and the questions for composed exams share this file, so that each question's papers are drawn once.
+"""
 
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cache
 
 import numpy as np
@@ -12,20 +15,17 @@ from course_lib.answers import Given
 from course_lib.answers.options import option_for
 from course_lib.checking.sheet import given_from
 from course_lib.exercises.authoring.keys import exam_sheet
-from course_lib.exercises.authoring.variants import GRADED_VARIANTS, draw_variants, mistaken_values
+from course_lib.exercises.authoring.variants import mistaken_values
+from course_lib.exercises.recurring.pruning_tables import TABLES, fitted_table, stored_tables
+from tests.exam_fits import REAL_FITS
+from tests.exam_workings import POSSIBLE, WORKED_ANOTHER_WAY
+from tests.guessing import CHANCE, PAPERS, noise, numbers_of, papers, success_rates
 from tests.lessons import ROOT, declaration, declarations, sheet_of
 
-EXAM = "09-mock-exam"
+EXAM, BANK = "09-mock-exam", "exam-questions"
 IDS = [f"e{number:02}" for number in range(1, 31)]
+EVERY_QUESTION = [(bank, exercise.id) for bank in (EXAM, BANK) for exercise in declarations(bank)]
 every_question = pytest.mark.parametrize("question", IDS)
-
-
-@cache
-def papers(question):
-    """Each set of data under three seeds, with its right letter."""
-    exercise = declaration(EXAM, question)
-    drawn = [given_from(data) for seed in "abc" for data in draw_variants(exercise, seed, GRADED_VARIANTS)]
-    return [(given, exercise.parts[0].answer(given)) for given in drawn]
 
 
 @cache
@@ -43,34 +43,91 @@ def test_thirty_questions_cover_the_lessons_evenly():
 
 @every_question
 def test_the_model_answer_finds_the_right_option_in_every_set(question):
-    for given, right in papers(question):
+    for given, right in papers(EXAM, question):
         names = {"np": np, "option_for": option_for, f"question_{int(question[1:])}": given}
         exec(model_answers()[question], names)
         assert names[question] == right, given
 
 
-@every_question
-def test_every_wrong_option_comes_from_a_named_mistake(question):
-    part = declaration(EXAM, question).parts[0]
-    for given, right in papers(question)[:GRADED_VARIANTS]:
+@pytest.mark.parametrize(("bank", "question"), EVERY_QUESTION)
+def test_every_wrong_option_comes_from_a_named_mistake(bank, question):
+    part = declaration(bank, question).parts[0]
+    for given, right in papers(bank, question):
+        letters = list(mistaken_values(part, given).values())
         assert len(set(given.options.values())) == 5
-        assert set(mistaken_values(part, given).values()) == set("ABCDE") - {right}
+        assert set(letters) == set("ABCDE") - {right}
+        assert len(letters) == 4 or question not in IDS, "two mistakes give one option"
+        assert not any(mistake.message.startswith("That") for mistake in part.mistakes)
 
 
-@every_question
-def test_position_size_and_length_do_not_give_the_answer_away(question):
-    wins = Counter()
-    for given, right in papers(question):
-        options = given.options
-        wins["letter", right] += 1
-        for pick in (min, max):
-            tied = [letter for letter, text in options.items() if len(text) == pick(map(len, options.values()))]
-            wins["length", pick] += (right in tied) / len(tied)
-        if hasattr(given, "statements"):
-            wins["verdict", options[right]] += 1
-        else:
-            wins["rank", sorted(map(float, options.values())).index(float(options[right]))] += 1
-    assert max(wins.values()) / len(papers(question)) < 1 / 3, wins.most_common(1)
+@pytest.mark.parametrize(("bank", "question"), EVERY_QUESTION)
+def test_no_rule_of_guessing_does_much_better_than_chance_on_a_question(bank, question):
+    rule, rate = max(success_rates(papers(bank, question)).items(), key=lambda pair: pair[1])
+    assert rate < CHANCE + 4.5 * noise(PAPERS), rule
+
+
+@pytest.mark.parametrize("bank", [EXAM, BANK])
+def test_no_rule_of_guessing_beats_chance_over_a_whole_exam(bank):
+    by_rule = defaultdict(list)
+    for exercise in declarations(bank):
+        for rule, rate in success_rates(papers(bank, exercise.id)).items():
+            by_rule[rule].append(rate)
+    for rule, rates in by_rule.items():
+        limit = CHANCE + 3.5 * noise(PAPERS * len(rates))
+        assert np.mean(rates) < limit, rule
+        assert (1 - np.mean(rates)) / 4 < limit, f"any option but the {rule}"
+
+
+def test_the_guesser_finds_an_answer_that_stands_out():
+    options = dict(zip("ABCDE", ["1.3", "2.9", "3.4", "4.1", "20.0"], strict=True))
+    rates = success_rates([(Given(options=options), "E")])
+    assert {rule for rule, rate in rates.items() if rate == 1} == {
+        "letter E", "longest", "odd one out", "furthest from the mean", "whole number", "roundest"
+    }  # fmt: skip
+
+
+@pytest.mark.parametrize(("bank", "question"), EVERY_QUESTION)
+def test_numbers_are_sorted_and_none_is_plainly_impossible(bank, question):
+    has_a_sign = any(given.options[right].startswith("-") for given, right in papers(bank, question))
+    for given, _ in papers(bank, question):
+        if values := numbers_of(given.options):
+            low, high = POSSIBLE.get(question, lambda given: (-np.inf if has_a_sign else 0, np.inf))(given)
+            assert values == sorted(values)
+            assert low <= values[0] and values[-1] <= high, given
+
+
+@pytest.mark.parametrize(("bank", "question"), EVERY_QUESTION)
+def test_a_wrong_answer_sends_the_student_to_a_real_section_and_exercise(bank, question):
+    revise = declaration(bank, question).revise
+    master = (ROOT / "source" / revise["lesson"] / f"{revise['lesson']}.ipynb").read_text(encoding="utf-8")
+    assert f'"## {revise["section"]}. ' in master
+    assert declaration(revise["lesson"], revise["practice"]).draw
+
+
+def test_options_that_are_already_stored_keep_their_letters():
+    options = dict(zip("ABCDE", ["8.0", "2.0", "3.5", "6.5", "1.5"], strict=True))
+    given, part = Given(variance=8, rho=0.25, trees=4, options=options), declaration(EXAM, "e06").parts[0]
+    assert part.answer(given) == "C"
+    assert mistaken_values(part, given)["no_gain"] == "A"  # which is not offered in a new draw
+
+
+@pytest.mark.parametrize("question", REAL_FITS)
+def test_scikit_learn_fits_what_the_question_shows(question):
+    for given, _ in papers(EXAM if question in IDS else BANK, question)[:5]:
+        REAL_FITS[question](given)
+
+
+def test_the_stored_pruning_tables_are_what_the_reference_fits():
+    tables = stored_tables()
+    assert len({table["data_set"] for table in tables}) == TABLES
+    for table in tables[::50]:
+        assert fitted_table(table["data_set"]) == table
+
+
+@pytest.mark.parametrize("question", WORKED_ANOTHER_WAY)
+def test_a_question_with_no_notebook_agrees_with_another_working(question):
+    for given, right in papers(BANK, question):
+        assert option_for(given.options, WORKED_ANOTHER_WAY[question](given)) == right, given
 
 
 @pytest.mark.parametrize("question", ["e03", "e07", "e09", "e12", "e16", "e19", "e23", "e26"])
