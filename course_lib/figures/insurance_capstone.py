@@ -21,6 +21,7 @@ FOLDS = 5
 THOUSANDS = "{x:,.0f}"
 
 
+@functools.cache
 def _years_with_spending() -> tuple[rand.Rows, np.ndarray, np.ndarray]:
     data = rand.load()
     rows = rand.select(data, data["spending"] > 0)

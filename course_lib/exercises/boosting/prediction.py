@@ -94,7 +94,8 @@ def _random_tree(random: Random, values: np.ndarray, features: int, depth: int) 
     if depth == 0:
         return Leaf(random.choice(values.tolist()))
     test = (random.randrange(features), random.choice(values.tolist()))
-    return Split(test, *(_random_tree(random, values, features, depth - 1) for _ in range(2)))
+    true, false = (_random_tree(random, values, features, depth - 1) for _ in range(2))
+    return Split(test, true, false)
 
 
 def _model_and_rows(

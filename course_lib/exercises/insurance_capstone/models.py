@@ -107,8 +107,8 @@ spending**, given that there is some. It is scored only on years with spending, 
     )
     ask.solution(
         "Fit to the logarithm of the positive bills, on the rating factors alone. On the held-out people a tree of "
-        "depth 4 scores about 0.11, a linear model 0.14, and a forest with large leaves or gentle boosting 0.15. "
-        "A fully grown tree scores far below zero."
+        "depth 4 scores about 0.11, a linear model 0.14, and a forest with large leaves or boosting with small trees "
+        "0.14 to 0.15. A fully grown tree scores far below zero."
     )
 
 
@@ -168,7 +168,7 @@ is above 500 dollars**. It is scored on all years, with spending or without.
     ask.solution(
         "Fit a classifier to whether spending is above 500, and return the second column of `predict_proba`. On the "
         "held-out people a tree of depth 4 and logistic regression both have an AUC of about 0.72, and a forest with "
-        "large leaves or gentle boosting 0.73 to 0.74. A fully grown tree has about 0.55."
+        "large leaves or boosting with small trees 0.73 to 0.74. A fully grown tree has about 0.55."
     )
 
 
