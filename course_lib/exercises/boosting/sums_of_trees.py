@@ -9,26 +9,37 @@ def fourth_corner(ask: Ask, neither: int, old: int, outdoors: int) -> None:
     age_effect = old - neither
     both = outdoors + age_effect
     ask.question(
-        "A model of 500 boosted stumps uses two yes-or-no features: whether a machine is old, and whether it stands "
-        f"outdoors. It predicts {neither} for a new machine indoors, {old} for an old one indoors, and "
-        f"{outdoors} for a new one outdoors. What does it predict for an old machine outdoors (`fourth_corner`)?",
-        "In another factory, bills jump only when a machine is old **and** outdoors **and** run at night. What is "
+        "A model of 500 boosted stumps (trees with one split) uses two yes-or-no features: whether a machine is old, "
+        f"and whether it stands outdoors. It predicts {neither} for a new machine indoors, {old} for an old one "
+        f"indoors, and {outdoors} for a new one outdoors. What does it predict for an old machine outdoors "
+        "(`fourth_corner`)?",
+        "In another factory, bills rise only when a machine is old **and** outdoors **and** run at night. What is "
         "the least depth of tree with which boosting can fit that exactly (`fourth_corner_depth`)?",
     )
 
     step = "Find what being old adds, and ask whether any stump can make that depend on the place."
     corner = ask.number("fourth_corner", both, step)
     corner.mistake(
-        "base_twice", old + outdoors, "That adds two whole predictions, and so counts the base amount twice."
+        "base_twice", old + outdoors, "You added two whole predictions, so the base amount is in twice. Count it once."
     )
-    corner.mistake("multiplied", old * outdoors / neither, "That multiplies the two effects. Boosted trees are added.")
-    corner.mistake("larger_only", old, "That uses the stumps on age alone. Every stump contributes.")
-    corner.mistake("averaged", (old + outdoors) / 2, "That averages two predictions. Both effects apply in full.")
+    corner.mistake(
+        "multiplied",
+        old * outdoors / neither,
+        "You multiplied the two effects. Add them, since boosted trees are added.",
+    )
+    corner.mistake("larger_only", old, "You used only the stumps on age. Add the effect of standing outdoors too.")
+    corner.mistake("averaged", (old + outdoors) / 2, "You averaged two predictions. Apply both effects in full.")
 
     depth = ask.count("fourth_corner_depth", 3, "Count the features that one route must ask about.")
-    depth.mistake("more_stumps", 1, "However many stumps are added, each feature still acts by itself.")
-    depth.mistake("pairs", 2, "That depth lets features act in pairs, and no more.")
-    depth.mistake("counts_leaves", 4, "That counts leaves or levels. Depth counts questions on a route.")
+    depth.mistake(
+        "more_stumps",
+        1,
+        "You chose stumps, in which each feature acts alone. Count the features that must act together.",
+    )
+    depth.mistake(
+        "pairs", 2, "You chose a depth that lets features act only in pairs. Count the features that must act together."
+    )
+    depth.mistake("counts_leaves", 4, "You counted leaves or levels of nodes. Count the tests on one route.")
 
     ask.hints(
         "Sort the 500 stumps into two piles, by the feature that each one tests.",
@@ -46,7 +57,9 @@ def fourth_corner(ask: Ask, neither: int, old: int, outdoors: int) -> None:
 @exercise("Forest or boosting?", minutes=3)
 def which_method(ask: Ask) -> None:
     forest, boosting, both = "forest only", "boosting only", "both"
-    method = Choice([forest, boosting, both], synonyms={"forest": forest, "boosting": boosting})
+    synonyms = dict.fromkeys(["forest", "random forest", "random forest only", "only the forest"], forest)
+    synonyms |= {"boosting": boosting, "only boosting": boosting, "both of them": both}
+    method = Choice([forest, boosting, both], synonyms)
     ask.question(
         "Is each statement true of a random forest, of boosting, or of both? Both are fitted for regression.",
         "- `which_method_1`: if its 3rd tree had come out differently, its 50th would have been given different "
@@ -56,19 +69,19 @@ def which_method(ask: Ask) -> None:
     )
 
     first = ask.answer("which_method_1", method, boosting, "What is each method's 50th tree fitted to?")
-    independent = "A forest's trees never see each other: each gets its own sample of y."
+    independent = "You said that a forest's trees depend on each other. Check what each of them is fitted to."
     first.mistake("forest_in_sequence", forest, independent)
     first.mistake("both_in_sequence", both, independent)
 
     second = ask.answer("which_method_2", method, forest, "What do the leaves of each method's 50th tree hold?")
-    correction = "A boosted tree predicts a correction, which may be tiny however large y is."
+    correction = "You said that one boosted tree predicts y. Check what a late tree is fitted to."
     second.mistake("both_predict_y", both, correction)
     second.mistake("boosted_tree_predicts_y", boosting, correction)
 
     third = ask.answer("which_method_3", method, both, "Could any threshold lie between 15 and 40?")
-    no_slope = "makes no slope: each is flat beyond its last threshold."
-    third.mistake("boosting_extrapolates", forest, f"Adding trees {no_slope}")
-    third.mistake("forest_extrapolates", boosting, f"Averaging trees {no_slope}")
+    beyond = "continues a trend beyond the data. Check which leaves the two ages reach."
+    third.mistake("boosting_extrapolates", forest, f"You said that boosting {beyond}")
+    third.mistake("forest_extrapolates", boosting, f"You said that a forest {beyond}")
 
     ask.hints(
         "For each method, say what one tree is fitted to, and how the trees are then combined.",

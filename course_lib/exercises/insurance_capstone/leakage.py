@@ -6,6 +6,7 @@ import numpy as np
 
 from course_lib.answers import Label, ListOf, Value
 from course_lib.exercises.authoring import Ask, Data, exercise, final, listed, table
+from course_lib.exercises.recurring.inputs import shuffled
 
 
 @exercise("Find the leaks", minutes=2)
@@ -22,27 +23,38 @@ def leaks(ask: Ask) -> None:
         "A motor insurer wants to predict a policy's claim cost on the day that the policy starts. Its table of "
         "past policies has these columns."
         + table({"Column": meanings, "Meaning": meanings.values()})
-        + "Set `leaks_columns` to a list of the names of all those that would leak."
+        + "A column leaks if it gives the model information that will not be available when the model is used. Set "
+        "`leaks_columns` to a list of the names of all the columns that leak."
     )
     step = "Ask of each column: on what date is its value first known?"
     names = ask.answer("leaks_columns", ListOf(Label(), ordered=False), leaking, step, note="a list of names in quotes")
     names.mistake(
-        "only_the_obvious", ["garage"], "That one leaks. Is each of the others really known on the first day?"
+        "only_the_obvious",
+        ["garage"],
+        "You found one leak and missed another. Ask of each other column whether it is known on the first day.",
     )
     names.mistake(
-        "only_the_price", ["renewal"], "That one leaks. Could anything in the policy year change one of the others?"
+        "only_the_price",
+        ["renewal"],
+        "You found one leak and missed another. Ask whether the policy year can change each other column.",
     )
     names.mistake(
         "history_too",
         [*leaking, "claims"],
-        "A column does not leak merely by being about claims. What matters is its date.",
+        "You included a column that is known before the policy starts. Go by its date, not by its subject.",
     )
     names.mistake(
-        "by_topic", ["claims", "garage"], "That picks the columns that sound like claims. Go by when each is known."
+        "by_topic",
+        ["claims", "garage"],
+        "You chose the columns that are about claims. Choose by the date on which each is known.",
     )
-    names.mistake("the_safe_ones", ["age", "claims", "engine"], "Those are the safe columns.")
+    names.mistake(
+        "the_safe_ones",
+        ["age", "claims", "engine"],
+        "You listed the safe columns. List those that are not known on the first day.",
+    )
     ask.hints(
-        "Imagine filling in the table for a customer who is standing at the counter.",
+        "Imagine filling in the table for a customer who is buying a policy today.",
         "A column leaks if anything that happens during the policy year can change it.",
     )
     ask.solution(
@@ -73,13 +85,27 @@ def own_folds(ask: Ask, person: list[str], fold: list[int]) -> None:
         "number of rows left for training."
     )
     known = ask.count("own_folds_known", len(leaked), "For each row of fold 1, look for its person in fold 2.")
-    known.mistake("people", len(set(leaked)), "That counts people. Count their test rows.")
-    known.mistake("strangers", len(test) - len(leaked), "That counts the test rows whose person is not in training.")
-    known.mistake("both_folds", in_both_folds, "That counts those people's training rows as well.")
+    known.mistake("people", len(set(leaked)), "You counted people. Count their test rows.")
+    known.mistake(
+        "strangers",
+        len(test) - len(leaked),
+        "You counted the test rows whose person is not in training. Count the other test rows.",
+    )
+    known.mistake(
+        "both_folds", in_both_folds, "You counted those people's training rows as well. Count only their test rows."
+    )
     train = ask.count("own_folds_train", len(kept), "Who has no row at all in fold 1?")
-    train.mistake("unrepaired", len(training), "That is the size of fold 2 before the repair.")
-    train.mistake("test_rows", len(person) - len(kept), "That is the size of the test set after the repair.")
-    train.mistake("people", len(set(kept)), "That counts people. Count their rows.")
+    train.mistake(
+        "unrepaired",
+        len(training),
+        "You gave the size of fold 2 before the repair. Move the rows first, and then count.",
+    )
+    train.mistake(
+        "test_rows",
+        len(person) - len(kept),
+        "You gave the size of the test set after the repair. Count the rows left for training.",
+    )
+    train.mistake("people", len(set(kept)), "You counted people. Count their rows.")
     ask.hints(
         "Go person by person, and note who has rows in both folds.",
         "After the repair, training holds only the people whose rows were all in fold 2.",
@@ -95,17 +121,16 @@ def deal_folds(person: np.ndarray, k: int) -> np.ndarray:
     return np.unique(person, return_inverse=True)[1] % k
 
 
-def _person_column(random: Random, people: int, most_years: int = 4, shuffled: bool = True) -> np.ndarray:
-    numbers = sorted(random.sample(range(100, 999), people))
-    rows = [number for number in numbers for _ in range(random.randint(1, most_years))]
-    return np.array(random.sample(rows, len(rows)) if shuffled else rows)
+def _person_column(random: Random, people: int, most_years: int = 4, lowest: int = 1, spread: int = 999) -> np.ndarray:
+    numbers = random.sample(range(lowest, lowest + spread), people)
+    return shuffled(random, np.repeat(numbers, [random.randint(1, most_years) for _ in numbers]))
 
 
 @exercise("Deal people into folds", minutes=8)
 def write_folds(ask: Ask) -> None:
     ask.question("""
 Write `deal_folds(person, k)`. The array `person` holds a whole number for each row, which says whose row it is. The
-numbers can be any size and in any order. Deal the *people* out like cards, from the smallest number to the largest:
+numbers can have any size, sign and order. Give folds to the *people*, from the smallest number to the largest:
 the first to fold 0, the next to fold 1, and so on, starting again at 0 after fold `k - 1`. Return a list or array
 with the fold of each *row*, in the rows' own order. With few people, some folds may stay empty.
 """)
@@ -114,31 +139,38 @@ with the fold of each *row*, in the rows' own order. With few people, some folds
     function.example("three people", person=np.array([10, 10, 20, 30, 30]), k=2)
     function.example("rows out of order", person=np.array([8, 3, 8, 5, 3, 12]), k=3)
     function.example("one person", person=np.array([7, 7, 7]), k=2)
-    for k in (2, 3, 5):
-        function.hidden("rows sorted by person", person=_person_column(ask.random, 12, shuffled=False), k=k)
-        function.hidden("a person's rows scattered", person=_person_column(ask.random, 12), k=k)
-        function.hidden("one row for each person", person=_person_column(ask.random, 9, most_years=1), k=k)
-        function.hidden("more folds than people", person=_person_column(ask.random, k), k=k + 2)
+    random = ask.random
+    function.hidden("rows sorted by person", person=np.sort(_person_column(random, 12)), k=5)
+    function.hidden("a person's rows scattered", person=_person_column(random, 12), k=3)
+    function.hidden("one row for each person", person=_person_column(random, 9, most_years=1), k=2)
+    function.hidden("more folds than people", person=_person_column(random, 4), k=6)
+    function.hidden("many people and many folds", person=_person_column(random, 60), k=13)
+    function.hidden("numbers of both signs", person=_person_column(random, 10, lowest=-5, spread=10), k=4)
+    function.hidden("huge numbers close together", person=_person_column(random, 8, lowest=10**12 - 4, spread=8), k=3)
+    function.hidden("numbers that are all multiples of k", person=5 * _person_column(random, 8), k=5)
+    function.hidden("one row", person=_person_column(random, 1, most_years=1), k=3)
 
-    @function.mistake("by_row", "That deals out the rows, so one person's years land in different folds.")
+    @function.mistake(
+        "by_row", "You gave folds to the rows, so one person can be in several. Give folds to the people."
+    )
     def by_row(person: np.ndarray, k: int) -> np.ndarray:
         return np.arange(len(person)) % k
 
     @function.mistake(
         "by_remainder",
-        "That is `person % k`, which can crowd everybody into one fold. Use each person's place in sorted order.",
+        "You used `person % k`, which can put everybody in one fold. Use each person's place in sorted order.",
     )
     def by_remainder(person: np.ndarray, k: int) -> np.ndarray:
         return person % k
 
     @function.mistake(
-        "order_of_appearance", "That deals people in the order in which they first appear. Sort them first."
+        "order_of_appearance", "You took the people in the order in which they first appear. Sort them first."
     )
     def in_order_of_appearance(person: np.ndarray, k: int) -> list[int]:
         people = list(dict.fromkeys(person))
         return [people.index(each) % k for each in person]
 
-    @function.mistake("from_one", "That numbers the folds from 1. They start at 0.")
+    @function.mistake("from_one", "You numbered the folds from 1. Number them from 0.")
     def from_one(person: np.ndarray, k: int) -> np.ndarray:
         return deal_folds(person, k) + 1
 

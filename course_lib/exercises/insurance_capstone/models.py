@@ -8,15 +8,15 @@ from course_lib.answers.predictions import LEAK, Predictions
 from course_lib.data import rand
 from course_lib.exercises.authoring import Ask, exercise
 from course_lib.exercises.insurance_capstone.scoring import REPEATED, ask_for_model, with_spending
+from course_lib.exercises.insurance_capstone.wording import AUC, DATA, LIFT, ROWS
 
 STEP = "Fit on the rating factors alone, and score the model with folds by person before you rely on it."
 MEMORISED = (
-    "Your predictions vary far more than the rating factors can justify: that is overfitting. A model that memorises "
-    "your own people scores very well on them and far worse on held-out people. Limit its depth or enlarge its leaves."
+    "Your predictions vary far more than the rating factors can justify, so the model is overfitted. A model "
+    "that memorises your own people does far worse on held-out people. Limit its depth or enlarge its leaves."
 )
 NO_SUCH_COLUMN = (
-    "That is what asking `rows` for a column that it lacks gives. It has no `spending`: fit on `data`, then predict "
-    "for `rows`."
+    "You asked for a column that is not there. `rows` has no `spending`, so fit on `data`, and then predict for `rows`."
 )
 
 
@@ -58,8 +58,10 @@ Write `predict_log_spending(rows)`. It returns an array with, for each row, the 
 spending**, given that there is some. It is scored only on years with spending, so fit it on those.
 
 - On the held-out people, $R^2$ must be at least **0.09**.
-- On a sample of your own rows, $R^2$ must be between 0.08 and 0.65. Any higher is memory, not skill.
+- On a sample of your own rows, $R^2$ must be between 0.08 and 0.65. A higher score means that the model has
+  memorised them.
 """)
+    ask.question(f"{DATA} {ROWS}")
     returns = Predictions(
         "its log spending",
         held_out={"R²": (0.09, None)},
@@ -80,15 +82,17 @@ spending**, given that there is some. It is scored only on years with spending, 
         data = with_spending(rand.load())
         return by_full_tree(data, np.log(data["spending"]), rows)
 
-    @function.mistake("dollars_for_logs", "Those are far too large for logarithms. Are they dollars?")
+    @function.mistake(
+        "dollars_for_logs", "You returned numbers far too large for logarithms. Fit the model to `np.log` of spending."
+    )
     def dollars_for_logs(rows: rand.Rows) -> np.ndarray:
         data = rand.load()
         return by_linear_model(data, data["spending"], rows)
 
     @function.mistake(
         "zeros_kept",
-        "Your predictions are too low on average. Did the years with no spending stay in the training rows, "
-        "or are the logarithms to base 10?",
+        "Your predictions are too low on average. Leave out the years with no spending when you fit, and use "
+        "natural logarithms.",
     )
     def zeros_kept(rows: rand.Rows) -> np.ndarray:
         data = rand.load()
@@ -103,8 +107,8 @@ spending**, given that there is some. It is scored only on years with spending, 
     )
     ask.solution(
         "Fit to the logarithm of the positive bills, on the rating factors alone. On the held-out people a tree of "
-        "depth 4 scores about 0.11, a linear model 0.14, and a forest with large leaves or gentle boosting 0.15. "
-        "A fully grown tree scores far below zero."
+        "depth 4 scores about 0.11, a linear model 0.14, and a forest with large leaves or boosting with small trees "
+        "0.14 to 0.15. A fully grown tree scores far below zero."
     )
 
 
@@ -119,6 +123,7 @@ is above 500 dollars**. It is scored on all years, with spending or without.
 - On both, the balance (the mean of your probabilities, over the share of years that really are high-cost) must be
   between 0.7 and 1.3.
 """)
+    ask.question(f"{AUC} {DATA} {ROWS}")
     returns = Predictions(
         "the probability of a high-cost year",
         held_out={"AUC": (0.68, None), "balance": (0.7, 1.3)},
@@ -140,14 +145,16 @@ is above 500 dollars**. It is scored on all years, with spending or without.
 
     @function.mistake(
         "classes_for_chances",
-        "Nearly all your predictions are zero, as they are when `predict` gives each row its likelier class. "
-        "Probabilities come from `predict_proba`.",
+        "You returned almost only zeros, as `predict` does when it gives each row its likelier class. Use "
+        "`predict_proba` to get probabilities.",
     )
     def classes_for_chances(rows: rand.Rows) -> np.ndarray:
         return high_cost_tree(max_depth=3).predict(rand.matrix(rows, rand.FACTORS))
 
     @function.mistake(
-        "other_class", "Those are much too high. Column 0 of `predict_proba` is the chance of an ordinary year."
+        "other_class",
+        "You returned chances that are much too high, like those of an ordinary year in column 0 of "
+        "`predict_proba`. Return the chance of a high-cost year.",
     )
     def other_class(rows: rand.Rows) -> np.ndarray:
         return high_cost_tree(max_depth=3).predict_proba(rand.matrix(rows, rand.FACTORS))[:, 0]
@@ -161,7 +168,7 @@ is above 500 dollars**. It is scored on all years, with spending or without.
     ask.solution(
         "Fit a classifier to whether spending is above 500, and return the second column of `predict_proba`. On the "
         "held-out people a tree of depth 4 and logistic regression both have an AUC of about 0.72, and a forest with "
-        "large leaves or gentle boosting 0.73 to 0.74. A fully grown tree has about 0.55."
+        "large leaves or boosting with small trees 0.73 to 0.74. A fully grown tree has about 0.55."
     )
 
 
@@ -169,13 +176,14 @@ is above 500 dollars**. It is scored on all years, with spending or without.
 def premium_model(ask: Ask) -> None:
     ask.question("""
 Write `predict_spending(rows)`. It returns an array with, for each row, the **expected spending in dollars**. It is
-scored on all years, with spending or without. Go by way of logarithms or model dollars directly, as you prefer.
+scored on all years, with spending or without. You may model logarithms and convert back, or model dollars directly.
 
 - On the held-out people, the lift of the top fifth must be at least **1.8**, and $R^2$ in dollars at least -0.03
-  (a guard against wild prices).
+  (which rules out extreme prices).
 - On a sample of your own rows, that lift must be at least 1.75, and $R^2$ at most 0.6.
-- On both, the balance (predicted total over actual total) must be between **0.85 and 1.15**.
+- On both, the balance must be between **0.85 and 1.15**.
 """)
+    ask.question(LIFT, f"{DATA} {ROWS}")
     returns = Predictions(
         "its expected spending in dollars",
         held_out={"R²": (-0.03, None), "balance": (0.85, 1.15), "lift": (1.8, None)},
@@ -189,8 +197,8 @@ scored on all years, with spending or without. Go by way of logarithms or model 
 
     @function.mistake(
         "no_way_back",
-        "Your predictions add up to far less than was spent. A model of logarithms needs `np.exp` and then "
-        "a correction, or it gives a typical bill and not the mean bill.",
+        "Your predictions add up to far less than was spent. If you modelled logarithms, take `np.exp`, and then "
+        "correct that typical bill to a mean bill.",
     )
     def exp_without_smearing(rows: rand.Rows) -> np.ndarray:
         data = with_spending(rand.load())

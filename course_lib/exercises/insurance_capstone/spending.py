@@ -6,6 +6,7 @@ import numpy as np
 
 from course_lib.data import rand
 from course_lib.exercises.authoring import Ask, Mistakes, exercise, final, listed, num
+from course_lib.exercises.insurance_capstone.wording import DATA
 from course_lib.reference.impurity import mean
 
 
@@ -17,18 +18,29 @@ def skew(ask: Ask, y: list[int]) -> None:
     of_spending, uncentred = max(y) / sum(y), max(y) ** 2 / sum(bill**2 for bill in y)
     ask.question(
         f"Eight years cost {listed(y)} dollars. Set `skew_premium` to the one price that, charged for each of the "
-        "eight years, would exactly pay the bills. Set `skew_share` to the share of their impurity $Q$ that comes "
-        "from the largest bill alone (between 0 and 1, to three decimals)."
+        "eight years, would exactly pay the bills. Their impurity $Q$ is the sum of their squared deviations from the "
+        "mean. Set `skew_share` to the share of $Q$ that comes from the largest bill alone, between 0 and 1."
     )
     premium = ask.number("skew_premium", mean_bill, "Eight premiums must add up to the eight bills.")
-    premium.mistake("median", statistics.median(y), "That is the median. Eight of those would not pay the bills.")
     premium.mistake(
-        "zeros_dropped", without_zeros, "That leaves out the years with no spending. They pay a premium too."
+        "median",
+        statistics.median(y),
+        "You took the median. Find the price that, eight times over, equals the total of the bills.",
+    )
+    premium.mistake(
+        "zeros_dropped",
+        without_zeros,
+        "You left out the years with no spending. Include them, since they pay a premium too.",
     )
     share = ask.number("skew_share", largest_share, "Square each bill's distance from the mean; Q is their sum.")
-    share.mistake("share_of_spending", of_spending, "That is its share of the spending, not of the squared deviations.")
-    share.mistake("uncentred", uncentred, "That squares the bills themselves. Subtract the mean first.")
-    share.mistake("percent", 100 * largest_share, "That is a percentage. Give a share, from 0 to 1.")
+    share.follows("(np.max(y) - centre) ** 2 / np.sum((y - centre) ** 2)", centre=premium, y=y)
+    share.mistake(
+        "share_of_spending",
+        of_spending,
+        "You found its share of the spending. Find its share of the squared deviations.",
+    )
+    share.mistake("uncentred", uncentred, "You squared the bills themselves. Subtract the mean first.")
+    share.mistake("percent", 100 * largest_share, "You gave a percentage. Give a share, from 0 to 1.")
     ask.hints(
         "Which average, times the number of rows, gives back the total?",
         "Q is the sum of the eight squared deviations from the mean. The largest bill supplies one of them.",
@@ -36,14 +48,14 @@ def skew(ask: Ask, y: list[int]) -> None:
     ask.solution(
         f"The bills total {sum(y)}, so the premium is their mean, {final(mean_bill)}. The squared deviations are "
         f"{listed(squares)}, which add to {num(sum(squares))}. The last is a share {final(largest_share)} of that, "
-        "so a tree grown on these rows would care about little else."
+        "so a tree grown on these rows would try above all to separate that one row."
     )
 
 
 def plan_mistakes(bills: np.ndarray) -> Mistakes:
     return [
-        ("zeros_dropped", bills[bills > 0].mean(), "That is the mean of the years with spending. Keep the zeros."),
-        ("median", np.median(bills), "That is the median. The question asks for the mean."),
+        ("zeros_dropped", bills[bills > 0].mean(), "You averaged only the years with spending. Keep the zeros."),
+        ("median", np.median(bills), "You took the median. Take the mean."),
     ]
 
 
@@ -54,14 +66,15 @@ def plans(ask: Ask) -> None:
     free_bills, bills_at_95 = spending[(coinsurance == 0) & no_deductible], spending[coinsurance == 95]
     with_deductible = spending[coinsurance == 0].mean()
     ask.question(
-        "Use `data`. Care was free for the rows in which `coinsurance` and `deductible` are both 0. Set `plans_free` "
-        "to their mean spending, and `plans_95` to the mean spending of the rows whose `coinsurance` is 95. "
-        "Give at least one decimal."
+        f"{DATA} Care was free for the rows in which `coinsurance` and `deductible` are both 0. Set `plans_free` to "
+        "their mean `spending`, and `plans_95` to the mean `spending` of the rows whose `coinsurance` is 95."
     )
     step = "Select the plan's rows, and average spending."
     free = ask.number("plans_free", free_bills.mean(), step)
     free.mistake(
-        "deductible_included", with_deductible, "That includes the deductible plan, on which care was not free."
+        "deductible_included",
+        with_deductible,
+        "You included the deductible plan, on which care was not free. Leave out its rows.",
     )
     free.mistakes(plan_mistakes(free_bills))
     ask.number("plans_95", bills_at_95.mean(), step).mistakes(plan_mistakes(bills_at_95))

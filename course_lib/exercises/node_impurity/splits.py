@@ -4,8 +4,9 @@ import itertools
 from random import Random
 
 from course_lib.answers import Choice
-from course_lib.exercises.authoring import Ask, Data, exercise, final, listed, num, table
+from course_lib.exercises.authoring import Answer, Ask, Data, exercise, final, listed, num, table
 from course_lib.exercises.node_impurity.one_node import Q_STEP, added, direct_working, lopsided
+from course_lib.exercises.node_impurity.summaries import WHAT_Q_IS
 from course_lib.exercises.node_impurity.whole_tree import ask_for_average, ask_for_total
 from course_lib.exercises.recurring.sums_of_squares import sum_of_squares_mistakes
 from course_lib.exercises.recurring.total_impurity import PARENT_CENTRE, Node, between, node_of, pooled_mean
@@ -36,15 +37,24 @@ def _between_terms(children: list[Node]) -> str:
     return " + ".join(f"{child.n} × ({num(child.mean)} − {num(centre)})²" for child in children)
 
 
-def _ask_for_each_q(ask: Ask, children: list[Node]) -> None:
-    centre = pooled_mean(children)
+def _ask_for_each_q(ask: Ask, children: list[Node]) -> dict[str, Answer]:
+    centre, answers = pooled_mean(children), {}
     for letter, child in zip("AB", children, strict=True):
         q = ask.number(f"{ask.id}_q_{letter.lower()}", child.q, Q_STEP, f"Q of node {letter}")
         q.mistake("parent_mean_centre", squared_error(child.rows, centre), PARENT_CENTRE)
         q.mistakes(sum_of_squares_mistakes(child.rows))
+        answers[letter] = q
+    return answers
 
 
-def _ask_for_removed(ask: Ask, children: list[Node]) -> None:
+def _ask_for_qs_and_total(ask: Ask, children: list[Node]) -> Answer:
+    qs = _ask_for_each_q(ask, children)
+    total = ask_for_total(ask, children)
+    total.follows("A + B", **qs)
+    return total
+
+
+def _ask_for_removed(ask: Ask, children: list[Node]) -> Answer:
     means, centre = [child.mean for child in children], pooled_mean(children)
     left, removed, once_each = sum(child.q for child in children), between(children), squared_error(means, centre)
     unsquared = sum(child.n * abs(child.mean - centre) for child in children)
@@ -52,24 +62,31 @@ def _ask_for_removed(ask: Ask, children: list[Node]) -> None:
     parent_q = left + removed
     step = "For each child, square the gap between its mean and the parent's, and multiply by its number of rows."
     answer = ask.number(f"{ask.id}_removed", removed, step, "the impurity removed")
-    answer.mistake("remainder_not_reduction", left, "That is the impurity that the split leaves, not what it removes.")
     answer.mistake(
-        "between_without_sizes", once_each, "That counts each child's squared gap once. It is owed once for every row."
+        "remainder_not_reduction", left, "You gave the impurity that the split leaves. Give what it removes."
     )
-    answer.mistake("between_unsquared", unsquared, "That is what leaving the gaps between the means unsquared gives.")
+    answer.mistake(
+        "between_without_sizes",
+        once_each,
+        "You counted each child's squared gap once. Count it once for each of the child's rows.",
+    )
+    answer.mistake("between_unsquared", unsquared, "You did not square the gaps between the means. Square each one.")
     answer.mistake(
         "mean_of_child_means",
         from_halfway,
-        "That takes the parent's mean as halfway between the children's. Their sizes differ.",
+        "You put the parent's mean halfway between the children's. Weight each mean by its rows.",
     )
     answer.mistake(
-        "parent_not_reduction", parent_q, "That is the whole of the parent's Q. Some of it stays inside the children."
+        "parent_not_reduction",
+        parent_q,
+        "You gave the whole of the parent's Q. Subtract what stays inside the children.",
     )
     answer.mistake(
         "subtracts_average",
         parent_q - left / 2,
-        "That takes the children's average Q from the parent's. Take their total.",
+        "You took the children's average Q from the parent's. Take their total from it.",
     )
+    return answer
 
 
 @exercise("The same claims, cut elsewhere", minutes=5, data={"a": [2, 4], "b": [6, 8, 10, 12]})
@@ -77,11 +94,12 @@ def other_split(ask: Ask, a: list[int], b: list[int]) -> None:
     children = [node_of(a), node_of(b)]
     left, removed = sum(child.q for child in children), between(children)
     ask.question(
-        f"Another test would split the six claims of worked example 1 into {_both(a, b)}. Find the total impurity "
-        "that it leaves (`other_split_total`) and the impurity that it removes (`other_split_removed`)."
+        f"A node holds six claims, and its impurity (within-node sum of squares) is {num(left + removed)}. A test "
+        f"splits it into {_both(a, b)}. Find the total impurity that the split leaves (`other_split_total`) and the "
+        "impurity that it removes (`other_split_removed`)."
     )
-    ask_for_total(ask, children)
-    _ask_for_removed(ask, children)
+    total = ask_for_total(ask, children)
+    _ask_for_removed(ask, children).follows("parent - total", parent=left + removed, total=total)
     ask.hints(
         "The children have changed, so their means have too. The parent has not.",
         "Find each child's Q about its own mean, and add the two.",
@@ -91,7 +109,7 @@ def other_split(ask: Ask, a: list[int], b: list[int]) -> None:
         _each_q_working(a, b),
         _total_working(children),
         f"The split removes {num(left + removed)} − {num(left)} = {final(removed)}. The between-node sum agrees: "
-        f"{_between_terms(children)} = {num(removed)}. This split removes less than the one in the middle.",
+        f"{_between_terms(children)} = {num(removed)}. This split removes less than one into two halves would.",
     )
 
 
@@ -99,11 +117,10 @@ def other_split(ask: Ask, a: list[int], b: list[int]) -> None:
 def check2(ask: Ask, a: list[int], b: list[int]) -> None:
     children = [node_of(a), node_of(b)]
     ask.question(
-        f"A split makes the nodes {_both(a, b)}. Find the impurity of each (`check2_q_a`, `check2_q_b`) and the "
-        "total (`check2_total`)."
+        f"A split makes the nodes {_both(a, b)}. Find the impurity $Q$ of each (`check2_q_a`, `check2_q_b`) and "
+        f"the total (`check2_total`). {WHAT_Q_IS}"
     )
-    _ask_for_each_q(ask, children)
-    ask_for_total(ask, children)
+    _ask_for_qs_and_total(ask, children)
     ask.hints(*CHILD_HINTS, TOTAL_HINT)
     ask.solution(_each_q_working(a, b), _total_working(children))
 
@@ -113,19 +130,21 @@ def check4(ask: Ask, a: list[int], b: list[int]) -> None:
     node_a, node_b = node_of(a), node_of(b)
     more, less = ("A", "B") if node_a.q > node_b.q else ("B", "A")
     ask.question(
-        f"A split makes the nodes {_both(a, b)}. Both have mean 4. Find the impurity of each (`check4_q_a`, "
-        "`check4_q_b`), and say which node's responses vary more (`check4_varies_more`). The first written question, "
-        "near the end of the lesson, asks you to explain."
+        f"A split makes the nodes {_both(a, b)}. Both have mean 4. Find the impurity $Q$ of each (`check4_q_a`, "
+        f"`check4_q_b`), and say which node's responses vary more (`check4_varies_more`). {WHAT_Q_IS}"
     )
     _ask_for_each_q(ask, [node_a, node_b])
-    form = Choice(["A", "B", "same"], {"node A": "A", "node B": "B", "neither": "same", "equal": "same"})
+    also = {wording: name for name in "AB" for wording in (f"node {name}", f"{name} varies more")}
+    form = Choice(["A", "B", "same"], also | dict.fromkeys(["neither", "equal", "both"], "same"))
     step = "The nodes are of one size, so their Qs can be compared directly. What does a larger Q mean?"
     which = ask.answer("check4_varies_more", form, more, step)
     which.mistake(
-        "equal_means_equal_spread", "same", "A mean says where the responses centre, not how far they spread."
+        "equal_means_equal_spread", "same", "You compared the means, which say nothing of spread. Compare the Qs."
     )
-    which.mistake("signed_deviations", "same", "Unsquared deviations add to zero in every node, however it varies.")
-    which.mistake("low_Q_means_impure", less, "That reads Q backwards. It measures impurity, not purity.")
+    which.mistake(
+        "signed_deviations", "same", "You may have added unsquared deviations, which always give zero. Square them."
+    )
+    which.mistake("low_Q_means_impure", less, "You read Q backwards. Take a larger Q to mean more variation.")
     ask.hints(
         "Equal means do not settle it. Write down each node's three deviations from 4.",
         "Square and add in each node. With equal sizes, the larger Q belongs to the more varied node.",
@@ -142,12 +161,10 @@ def check5(ask: Ask, a: list[int], b: list[int]) -> None:
     children = [node_of(a), node_of(b)]
     total = sum(child.q for child in children)
     ask.question(
-        f"A split makes the nodes {_both(a, b)}. Find the impurity of each (`check5_q_a`, `check5_q_b`), the total "
-        "(`check5_total`), and the unweighted average of the two impurities (`check5_average`)."
+        f"A split makes the nodes {_both(a, b)}. Find the impurity $Q$ of each (`check5_q_a`, `check5_q_b`), the "
+        f"total (`check5_total`), and the unweighted average of the two impurities (`check5_average`). {WHAT_Q_IS}"
     )
-    _ask_for_each_q(ask, children)
-    ask_for_total(ask, children)
-    ask_for_average(ask, children)
+    ask_for_average(ask, children, _ask_for_qs_and_total(ask, children))
     ask.hints(
         *CHILD_HINTS,
         "The total adds the two Qs. The unweighted average shares that total between the nodes, not the rows.",
@@ -177,11 +194,10 @@ def own_split(ask: Ask, a: list[int], b: list[int]) -> None:
     children = [node_of(a), node_of(b)]
     ask.question(
         f"A node of {len(a + b)} rows, whose mean is {num(mean(a + b))}, is split into {_both(a, b)}. Find the "
-        "impurity $Q$ of each child (`own_split_q_a`, `own_split_q_b`) and the total impurity after the split "
-        "(`own_split_total`)."
+        "impurity $Q$ of each child (`own_split_q_a`, `own_split_q_b`) and the total impurity, or RSS, after the "
+        f"split (`own_split_total`). {WHAT_Q_IS}"
     )
-    _ask_for_each_q(ask, children)
-    ask_for_total(ask, children)
+    _ask_for_qs_and_total(ask, children)
     ask.hints(*CHILD_HINTS, TOTAL_HINT)
     ask.solution(_each_q_working(a, b), _total_working(children))
 
@@ -198,7 +214,7 @@ def own_parent(ask: Ask, sizes: list[int], means: list[int], qs: list[int]) -> N
     rows, centre, halfway = sum(sizes), pooled_mean(children), mean(means)
     left, removed = sum(qs), between(children)
     ask.question(
-        "A node was split in two, and only these summaries were kept."
+        f"A node was split in two, and only these summaries were kept. {WHAT_Q_IS}"
         + table({"Child": "AB", "Rows": sizes, "Mean": means, "Q": qs})
         + "Find the parent's mean (`own_parent_mean`), the impurity that the split removed (`own_parent_removed`), "
         "and the parent's impurity $Q$ (`own_parent_q`)."
@@ -206,29 +222,39 @@ def own_parent(ask: Ask, sizes: list[int], means: list[int], qs: list[int]) -> N
     step = "Recover each child's sum of responses from its size and its mean."
     pooled = ask.number("own_parent_mean", centre, step, "the parent's mean")
     pooled.mistake(
-        "mean_of_child_means", halfway, "That is halfway between the two means. The larger child counts for more."
+        "mean_of_child_means", halfway, "You went halfway between the two means. Weight each by its number of rows."
     )
     pooled.mistake(
-        "total_not_mean", centre * rows, "That is the total of the responses, not yet shared among the rows."
+        "total_not_mean", centre * rows, "You gave the total of the responses. Divide it by the number of rows."
     )
-    pooled.mistake("sizes_swapped", sum(means) - centre, "That pairs each mean with the other child's size.")
+    pooled.mistake(
+        "sizes_swapped", sum(means) - centre, "You paired each mean with the other child's size. Use its own."
+    )
 
-    _ask_for_removed(ask, children)
+    their_removed = _ask_for_removed(ask, children)
+    their_removed.follows("np.sum(sizes * (means - centre) ** 2)", sizes=sizes, means=means, centre=pooled)
 
     once_each = left + squared_error(means, centre)
     from_halfway = left + sum(child.n * (child.mean - halfway) ** 2 for child in children)
     step = "The parent's Q is the impurity within the children plus the impurity between them."
     q = ask.number("own_parent_q", left + removed, step, "the parent's Q")
+    q.follows("left + removed", left=left, removed=their_removed)
     q.mistake(
         "adds_child_impurities",
         left,
-        "That is the children's total. The parent also holds the spread between their means.",
+        "You gave the children's total. Add the spread between their means.",
     )
-    q.mistake("between_only", removed, "That is only what the split removed. Some impurity stayed behind.")
-    q.mistake("unweighted_average", left / 2 + removed, "That uses the average of the children's Qs. Use their total.")
-    q.mistake("between_without_sizes", once_each, "That counts each child's squared gap once. Every row pays it.")
+    q.mistake("between_only", removed, "You gave only what the split removed. Add what stayed in the children.")
+    q.mistake("unweighted_average", left / 2 + removed, "You used the average of the children's Qs. Use their total.")
     q.mistake(
-        "mean_of_child_means", from_halfway, "That follows from taking the parent's mean as halfway. Mend that first."
+        "between_without_sizes",
+        once_each,
+        "You counted each child's squared gap once. Count it once for each of the child's rows.",
+    )
+    q.mistake(
+        "mean_of_child_means",
+        from_halfway,
+        "You put the parent's mean halfway between the children's. Correct that first.",
     )
     ask.hints(
         "Size times mean gives a child's sum of responses. The parent holds the rows of both children.",

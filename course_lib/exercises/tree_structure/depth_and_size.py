@@ -6,6 +6,7 @@ from random import Random
 from course_lib.answers import Value
 from course_lib.exercises.authoring import Ask, Data, Mistakes, exercise, final, listed
 from course_lib.exercises.tree_structure.trees import (
+    INSIDE_A_TREE,
     LEANS_FALSE,
     PLANE_CUTS,
     SPECIES,
@@ -24,26 +25,30 @@ from course_lib.tree import Leaf, Split, Tree
 def depth_mistakes(tree: Tree) -> Mistakes:
     edges, leaves = depth(tree), count_leaves(tree)
     tests = leaves - 1
-    one_short = "That leaves out one edge. The edge from the root counts, and so does the edge into the leaf."
+    one_short = "You left out one edge. Count the edge from the root, and also the edge into the leaf."
     return [
-        ("counts_nodes", edges + 1, "That counts the nodes on the longest path. Count its edges."),
-        ("shortest_path", min(leaf_depths(tree)), "That is the length of the shortest path."),
-        ("counts_leaves", leaves, "That is the number of leaves."),
-        ("counts_splits", tests, "That counts every test in the tree. One row meets only the tests on its own path."),
+        ("counts_nodes", edges + 1, "You counted the nodes on the longest path. Count its edges."),
+        ("shortest_path", min(leaf_depths(tree)), "You measured the shortest path. Measure the longest."),
+        ("counts_leaves", leaves, "You counted the leaves. Count the edges on the longest path."),
+        ("counts_splits", tests, "You counted every test in the tree. Count only those on the longest path."),
         ("subtracts_one", edges - 1, one_short),
-        ("counts_edges", 2 * tests, "That counts every edge in the tree. Depth looks along one path."),
-        ("counts_all_nodes", tests + leaves, "That counts every node in the tree."),
+        ("counts_edges", 2 * tests, "You counted every edge in the tree. Count only those on the longest path."),
+        (
+            "counts_all_nodes",
+            tests + leaves,
+            "You counted every node in the tree. Count the edges on the longest path.",
+        ),
     ]
 
 
 def leaf_count_mistakes(tree: Tree) -> Mistakes:
     leaves = count_leaves(tree)
     tests = leaves - 1
-    only_if_full = "That is 2 to the power of the depth, which is right only if every path is as long as the longest."
+    only_if_full = "You took 2 to the power of the depth. That needs all paths to be equally long, so count the leaves."
     return [
-        ("counts_splits", tests, "That counts the cuts. The question is about the pieces that they leave."),
+        ("counts_splits", tests, "You counted the cuts. Count the pieces that they leave."),
         ("two_to_the_depth", 2 ** depth(tree), only_if_full),
-        ("counts_all_nodes", tests + leaves, "That counts every node, including those that ask a question."),
+        ("counts_all_nodes", tests + leaves, "You counted every node. Leave out those that ask a question."),
     ]
 
 
@@ -51,20 +56,22 @@ def leaf_count_mistakes(tree: Tree) -> Mistakes:
 def q08(ask: Ask, edges: list[int]) -> None:
     longest, average = max(edges), sum(edges) / len(edges)
     ask.question("""
-In the tree just drawn, the paths from the root to the leaves P, Q and R have 2, 4 and 3 edges. What is the depth
-of the tree (`q08_depth`)?
+A tree has six leaves. The paths from the root to three of them, P, Q and R, have 2, 4 and 3 edges. Each of the other
+three paths has the same length as one of these. What is the depth of the tree (`q08_depth`)?
 """)
     answer = ask.count("q08_depth", longest, "What is the largest number of questions that a row could be asked?")
-    answer.mistake("counts_nodes", longest + 1, "That counts the nodes on a path. Count edges.")
-    answer.mistake("average_path", average, "That is the average of the three lengths. Depth is about the worst case.")
-    answer.mistake("subtracts_one", longest - 1, "That takes one off a length that was already counted in edges.")
-    answer.mistake("shortest_path", min(edges), "That is the length of the shortest path.")
-    answer.mistake("adds_paths", sum(edges), "That adds the paths together. A row takes only one.")
-    ask.hints(
-        "One path decides the depth.", "Look at the other three leaves too. Is any of them further from the root?"
+    answer.mistake("counts_nodes", longest + 1, "You counted the nodes on a path. Count its edges.")
+    answer.mistake("average_path", average, "You averaged the lengths. Look for the path that asks the most questions.")
+    answer.mistake(
+        "subtracts_one",
+        longest - 1,
+        "You took one off a length. The lengths are already in edges, so use them as they are.",
     )
+    answer.mistake("shortest_path", min(edges), "You measured the shortest path. Measure the longest.")
+    answer.mistake("adds_paths", sum(edges), "You added the paths together. A row takes only one path, so choose one.")
+    ask.hints("One path decides the depth.", "Can any of the other three leaves be further from the root?")
     ask.solution("""
-From left to right the six leaves lie 2, 2, 2, 3, 4 and 4 edges below the root. Depth is the largest of these, **4**:
+Such a tree has its six leaves 2, 2, 2, 3, 4 and 4 edges below the root. Depth is the largest of these, **4**:
 no row is asked more than four questions, and a row that ends at Q is asked exactly four.
 
 P, Q and R could not have been the only leaves. Every test has two children, so a path of 4 edges passes 4 tests,
@@ -76,26 +83,40 @@ and a tree with 4 tests already has 5 leaves.
 def review_size(ask: Ask, leaves: int) -> None:
     tests, least_depth = leaves - 1, math.ceil(math.log2(leaves))
     ask.question("""
-You are told only that a tree has 11 leaves. How many tests does it contain (`size_tests`)? What is the greatest depth
-that it could have (`size_deepest`), and the least (`size_shallowest`)?
+You are told only that a tree has 11 leaves, and that each test has two branches. How many tests does it contain
+(`size_tests`)? What is the greatest depth, in edges, that it could have (`size_deepest`), and the least
+(`size_shallowest`)?
 """)
     step = "Start from a lone leaf. What does each new test do to the number of leaves?"
     count = ask.count("size_tests", tests, step)
-    count.mistake("test_per_leaf", leaves, "That is a test for each leaf, but a lone leaf needs none.")
-    count.mistake("counts_edges", 2 * tests, "That counts the branches. A test has two.")
-    count.mistake("counts_all_nodes", tests + leaves, "That counts the leaves as well.")
+    count.mistake(
+        "test_per_leaf", leaves, "You counted a test for each leaf. Start again from a lone leaf, which needs none."
+    )
+    count.mistake(
+        "counts_edges", 2 * tests, "You counted the branches. Each test has two, so count the tests themselves."
+    )
+    count.mistake(
+        "counts_all_nodes", tests + leaves, "You counted the leaves as well. Count only the nodes that ask a question."
+    )
 
     deepest = ask.count("size_deepest", tests, "Put as many of the tests as you can on a single path.")
-    deepest.mistake("counts_nodes", tests + 1, "That counts the nodes on the path. Count edges.")
+    deepest.follows("tests", tests=count)
+    deepest.mistake("counts_nodes", tests + 1, "You counted the nodes on the path. Count its edges.")
     deepest.mistake(
-        "balanced_tree", least_depth, "That is for a tree spread as evenly as possible. It may be lopsided."
+        "balanced_tree",
+        least_depth,
+        "You spread the tree as evenly as possible. Try a tree that grows on one side only.",
     )
 
     step = "Work out the most leaves that depth 1, 2, 3 and so on can hold."
     shallowest = ask.count("size_shallowest", least_depth, step)
-    shallowest.mistake("rounds_down", least_depth - 1, "A tree of that depth has room for only 8 leaves.")
-    shallowest.mistake("counts_nodes", least_depth + 1, "That counts the levels of nodes. Count edges.")
-    shallowest.mistake("shortest_path", 1, "One leaf can be that near the root, but depth is set by the farthest.")
+    shallowest.mistake(
+        "rounds_down", least_depth - 1, "You chose a depth that has room for only 8 leaves. Make room for all of them."
+    )
+    shallowest.mistake(
+        "counts_nodes", least_depth + 1, "You counted the levels of nodes. Count the edges between the levels."
+    )
+    shallowest.mistake("shortest_path", 1, "You measured to the nearest leaf. Measure to the farthest.")
     ask.hints(
         "Sketch the trees with 2, 3 and 4 leaves, and look for the pattern.",
         "The deepest tree is a chain. The shallowest doubles its number of nodes at each level.",
@@ -108,8 +129,12 @@ is too few, and the next level holds 16. So the least depth is **4**.
 
 
 def _draw_shape(random: Random) -> Data:
+    wanted = random.randint(3, 6)  # left to chance, half of the trees would have depth 4
     labels = random.sample("ABC", 3) * 3  # neighbours differ, so no test is pointless
-    return {"tree": random_tree(random, PLANE_CUTS, labels[: random.randint(6, 9)])}
+    while True:
+        tree = random_tree(random, PLANE_CUTS, labels[: random.randint(6, 9)])
+        if depth(tree) == wanted:
+            return {"tree": tree}
 
 
 @exercise("Depth and leaves", minutes=4, draw=_draw_shape)
@@ -124,7 +149,7 @@ def own_shape(ask: Ask, tree: Tree) -> None:
     ask.count("own_shape_depth", deepest, "For each leaf, count the tests above it.").mistakes(depth_mistakes(tree))
     boxes = ask.count("own_shape_boxes", leaves, "Which nodes own a box that is not cut again?")
     boxes.mistakes(leaf_count_mistakes(tree))
-    boxes.mistake("box_per_class", len(classes), "That counts the classes. Two boxes may predict the same class.")
+    boxes.mistake("box_per_class", len(classes), "You counted the classes. Two boxes may share one, so count boxes.")
     ask.hints("Each level of indentation is one edge further from the root.", "Every leaf owns one box.")
     ask.solution(
         f"In the order written, the leaves lie {listed(depths)} edges below the root. The depth is the largest of "
@@ -154,6 +179,7 @@ def write_depth(ask: Ask) -> None:
 Write `tree_depth(tree)`. `tree` is a `Split` or a lone `Leaf`. Return its depth: the most edges between the root and
 any leaf. A lone leaf has depth 0.
 """)
+    ask.question(INSIDE_A_TREE)
     step = "Get a lone leaf right first, then a tree with one test."
     function = ask.function("tree_depth", depth, step, Value("a whole number"))
     function.example("a lone leaf", tree=Leaf("P"))
@@ -161,29 +187,35 @@ any leaf. A lone leaf has depth 0.
     function.example("a tree that is deeper on its False side", tree=LEANS_FALSE)
     function.example("a tree with tests on both sides", tree=Split("w <= 4", true=mirrored(LEANS_FALSE), false=STUMP))
     random = ask.random
-    for levels in (2, 3, 4):
-        length, zigzag = levels + random.randint(1, 4), [True, False, False, True] * 2 + [False] * levels
-        function.hidden("a lone leaf", tree=Leaf(random.choice(SPECIES)))
+    function.hidden("a lone leaf", tree=Leaf(random.choice(SPECIES)))
+    function.hidden("a lone leaf", tree=Leaf(-random.randint(1, 9) / 4))
+    for levels in (1, random.randint(3, 5)):
         function.hidden("a tree with all its leaves on one level", tree=_full_tree(random, levels))
-        function.hidden("a tree that leans to one side", tree=_chain(random, [True] * length))
-        function.hidden("a tree that leans to one side", tree=_chain(random, [False] * length))
+    for side in (True, False):
+        function.hidden("a tree that leans to one side", tree=_chain(random, [side] * random.randint(3, 7)))
+        zigzag = [side, not side, not side, side] * 3 + [side] * random.randint(0, 4)
         function.hidden("a longest path that zigzags", tree=_chain(random, zigzag))
-        uneven = random_tree(random, SPECIES_CUTS, random.choices(SPECIES, k=5 * levels))
-        function.hidden("a large, uneven tree", tree=uneven)
+        bushy, deep = _full_tree(random, 3), _chain(random, [side] * 4)
+        uneven = Split("x0 <= -2", *((bushy, deep) if side else (deep, bushy)))
+        function.hidden("a deeper side that has fewer leaves", tree=uneven)
+    amounts = [value / 4 for value in random.sample(range(-99, 99), 20)]
+    function.hidden("a large regression tree", tree=random_tree(random, SPECIES_CUTS, amounts))
 
-    @function.mistake("counts_levels", "Your function counts nodes on the path. A leaf adds no edge.")
+    @function.mistake("counts_levels", "Your function counts the nodes on the path. Count edges: a leaf adds none.")
     def counts_levels(tree: Tree) -> int:
         return 1 if isinstance(tree, Leaf) else 1 + max(counts_levels(tree.true), counts_levels(tree.false))
 
-    @function.mistake("adds_both_sides", "Your function adds the two sides, which counts every test.")
+    @function.mistake(
+        "adds_both_sides", "Your function adds the two sides, which counts every test. Keep only the deeper side."
+    )
     def adds_both_sides(tree: Tree) -> int:
         return 0 if isinstance(tree, Leaf) else 1 + adds_both_sides(tree.true) + adds_both_sides(tree.false)
 
-    @function.mistake("shortest_path", "Your function finds the nearest leaf, not the farthest.")
+    @function.mistake("shortest_path", "Your function finds the nearest leaf. Make it find the farthest.")
     def shortest_path(tree: Tree) -> int:
         return 0 if isinstance(tree, Leaf) else 1 + min(shortest_path(tree.true), shortest_path(tree.false))
 
-    @function.mistake("true_side_only", "Your function looks only down the True side.")
+    @function.mistake("true_side_only", "Your function looks only down the True side. Measure both sides.")
     def true_side_only(tree: Tree) -> int:
         return 0 if isinstance(tree, Leaf) else 1 + true_side_only(tree.true)
 

@@ -6,13 +6,20 @@ from course_lib.answers import Choice, Label
 from course_lib.exercises.authoring import Ask, Data, exercise, final, listed, table
 from course_lib.exercises.recurring.error_counts import error_count_mistakes
 from course_lib.exercises.recurring.reading_trees import tree_error_mistakes
-from course_lib.exercises.tree_structure.leaf_votes import ERROR_STEP, VOTE_STEP, error_working, vote_mistakes
+from course_lib.exercises.tree_structure.leaf_votes import (
+    VOTE_STEP,
+    ask_for_errors,
+    error_working,
+    named_classes,
+    vote_mistakes,
+)
 from course_lib.exercises.tree_structure.trees import written_out, wrong_rows
 from course_lib.reference.impurity import class_counts, errors, majority
 from course_lib.tree import Leaf, Split
 
 FRESH_X = [0.6, 1.1, 1.25, 1.4, 1.7, 1.9, 2.4, 2.8, 3.3, 3.8]
 FRESH_Y = list("AAAAAABBAB")
+OUTCOMES = ["cancel", "lapse", "reduce", "renew", "upgrade"]
 
 
 @exercise("Question 13: pruning", minutes=6, data={"counts": {"A": 2, "B": 1}})
@@ -26,26 +33,41 @@ This tree fits the five training rows (1, A), (1.5, B), (2, A), (3, B) and (4, B
 Prune the root's True side to a single leaf. What does the new leaf predict (`q13_label`), and how many training rows
 does the pruned tree get wrong (`q13_errors`)?
 
-Was it worth it? Here are the ten fresh rows.{table({"x": FRESH_X, "label": FRESH_Y}, sideways=True)}
+Was it worth it? Here are ten fresh rows, which were not used to build the tree.
+{table({"x": FRESH_X, "label": FRESH_Y}, sideways=True)}
 How many of them does the tree get wrong before pruning (`q13_fresh_before`), and after (`q13_fresh_after`)?
 """)
-    label = ask.answer("q13_label", Label(), winner, VOTE_STEP)
-    label.mistake("keeps_noisy_label", "B", "That class wins among all five rows. Only those that go True vote.")
+    label = ask.answer("q13_label", named_classes(counts), winner, VOTE_STEP)
+    label.mistake(
+        "keeps_noisy_label",
+        "B",
+        "You took the class that wins among all five rows. Let only the rows that go True vote.",
+    )
     label.mistakes(vote_mistakes(counts), only=["count_not_label"])
 
-    wrong = ask.count("q13_errors", errors(counts), ERROR_STEP)
-    wrong.mistake("pruning_is_free", 0, "That was so before pruning. The merged leaf is not pure.")
+    wrong = ask_for_errors(ask, "q13_errors", counts, label)
+    wrong.mistake(
+        "pruning_is_free", 0, "You gave the count from before pruning. Count again: the new leaf is not pure."
+    )
     wrong.mistakes(error_count_mistakes(counts), only=["counts_correct", "leaf_size", "error_rate", "accuracy"])
-    wrong.mistake("whole_tree_rate", 1 / 5, "That is the share of all rows that are wrong. Give a count.")
+    wrong.mistake("whole_tree_rate", 1 / 5, "You gave the share of all rows that are wrong. Give their number.")
 
     step = "Write the tree's prediction under each fresh row, and count the disagreements."
     before = ask.count("q13_fresh_before", wrong_rows(grown, FRESH_X, FRESH_Y), step)
-    before.mistake("training_equals_test", 0, "That is its training error.")
+    before.mistake(
+        "training_equals_test", 0, "You gave the tree's training errors. Count its errors on the fresh rows."
+    )
     after = ask.count("q13_fresh_after", wrong_rows(pruned, FRESH_X, FRESH_Y), step)
-    excused = "That is what excusing a mislabelled fresh row gives. Every row counts."
+    fresh_y = [each.lower() for each in FRESH_Y]
+    after.follows("np.sum(np.where(x <= 2, label, 'b') != y)", x=FRESH_X, y=fresh_y, label=label)
+    excused = "You left out one error, perhaps on a row whose label looks wrong. Count every row."
     for fresh in (before, after):
         fresh.mistake("skips_noisy_row", fresh.value - 1, excused)
-        fresh.mistake("counts_correct", len(FRESH_Y) - fresh.value, "That counts the rows that the tree gets right.")
+        fresh.mistake(
+            "counts_correct",
+            len(FRESH_Y) - fresh.value,
+            "You counted the rows that the tree gets right. Count those that it gets wrong.",
+        )
     ask.hints(
         "Pool the training rows that have `x <= 2`, and let them vote.",
         "The two trees disagree on just one stretch of the line. Which fresh rows lie in it?",
@@ -60,20 +82,36 @@ anyway, and got a tree with half the leaves that does better on the rows that ma
 """)
 
 
-def _draw_subtree(random: Random) -> Data | None:
-    lapse, renew = zip(*(random.sample(range(10), 2) for _ in range(3)), strict=True)
-    return None if sum(lapse) == sum(renew) else {"lapse": list(lapse), "renew": list(renew)}
+def _has_no_tie(counts: dict[str, int]) -> bool:
+    return list(counts.values()).count(max(counts.values())) == 1
 
 
-@exercise("The price of pruning", minutes=4, draw=_draw_subtree)
-def own_prune(ask: Ask, lapse: list[int], renew: list[int]) -> None:
-    leaves = [{"Lapse": lapsed, "Renew": renewed} for lapsed, renewed in zip(lapse, renew, strict=True)]
+def _draw_subtree(random: Random) -> Data:
+    """Two leaves agree, and lose the pooled vote. So that the winner cannot be guessed, often no leaf predicts it."""
+    from_a_leaf = random.random() < 1 / 3
+    while True:
+        leaves = [{outcome: random.randrange(10) for outcome in OUTCOMES} for _ in range(3)]
+        columns = {outcome: [leaf[outcome] for leaf in leaves] for outcome in OUTCOMES}
+        pooled = {outcome: sum(column) for outcome, column in columns.items()}
+        votes = list(map(majority, leaves))
+        if (
+            len(set(votes)) == 2
+            and votes.count(majority(pooled)) == from_a_leaf
+            and all(map(_has_no_tie, [*leaves, pooled]))
+        ):
+            return columns
+
+
+@exercise("The price of pruning", minutes=5, draw=_draw_subtree)
+def own_prune(ask: Ask, **rows_by_outcome: list[int]) -> None:
+    columns = {outcome.title(): column for outcome, column in rows_by_outcome.items()}
+    leaves = [dict(zip(columns, counts, strict=True)) for counts in zip(*columns.values(), strict=True)]
     predictions, leaf_errors = [majority(leaf) for leaf in leaves], [errors(leaf) for leaf in leaves]
-    pooled = {"Lapse": sum(lapse), "Renew": sum(renew)}
+    pooled = {outcome: sum(column) for outcome, column in columns.items()}
     winner, errors_before, errors_after = majority(pooled), sum(leaf_errors), errors(pooled)
     ask.question(
-        "A tree predicts whether a policy will lapse or be renewed. One subtree has three leaves, which hold these "
-        f"numbers of training rows.{table({'Leaf': [1, 2, 3], 'Lapse': lapse, 'Renew': renew})}"
+        "A tree predicts what a customer will do with a policy. One subtree has three leaves, which hold these "
+        f"numbers of training rows of each class.{table({'Leaf': [1, 2, 3], **columns})}"
         "How many training errors do the three leaves make in all (`own_prune_before`)? Now prune the subtree to one "
         "leaf. What does it predict (`own_prune_label`), and how many errors does it make (`own_prune_after`)?"
     )
@@ -82,20 +120,28 @@ def own_prune(ask: Ask, lapse: list[int], renew: list[int]) -> None:
 
     commonest = majority(class_counts(predictions))
     label = ask.answer("own_prune_label", Label(), winner, "Add up each class over the three leaves.")
-    label.mistake("leaves_vote", commonest, "That is what most of the leaves predicted. Rows vote, not leaves.")
+    label.mistake(
+        "leaves_vote",
+        commonest,
+        "You took the class that most of the old leaves predicted. Let the rows vote, not the leaves.",
+    )
     label.mistakes(vote_mistakes(pooled), only=["count_not_label"])
 
     rise = errors_after - errors_before
-    after = ask.count("own_prune_after", errors_after, ERROR_STEP)
-    after.mistake("pruning_is_free", errors_before, "That was the count before. Some rows now get a new answer.")
+    after = ask_for_errors(ask, "own_prune_after", pooled, label)
+    after.mistake(
+        "pruning_is_free",
+        errors_before,
+        "You gave the count from before pruning. Count again, with the new leaf's prediction.",
+    )
     after.mistakes(error_count_mistakes(pooled), only=["counts_correct", "leaf_size", "error_rate"])
-    after.mistake("extra_only", rise, "That is the rise in errors. The question asks for all that the new leaf makes.")
+    after.mistake("extra_only", rise, "You gave the rise in errors. Give all the errors that the new leaf makes.")
     ask.hints("Before pruning there are three votes; afterwards there is one.", "For the one vote, total each column.")
     ask.solution(
-        f"Before pruning, the leaves predict {listed(predictions)}. Each gets its smaller count wrong: "
+        f"Before pruning, the leaves predict {listed(predictions)}. Each is wrong on all its other rows: "
         f"${' + '.join(map(str, leaf_errors))} =$ {final(errors_before)} errors.",
-        f"Pooled, there are {pooled['Lapse']} Lapse and {pooled['Renew']} Renew, so the new leaf predicts "
-        f"{final(winner)}. {error_working(pooled)}",
+        f"Now put the rows together.{table({'Class': pooled, 'Rows': pooled.values()}, sideways=True)}"
+        f"The new leaf predicts {final(winner)}. {error_working(pooled)}",
     )
 
 
@@ -113,15 +159,30 @@ Four trees were grown on the same 200 rows, then tried on 200 fresh ones.
 
 Which would you use (`choice_best`)? Which shows the clearest sign of high bias (`choice_biased`)?
 """)
-    trees = Choice(["P", "Q", "R", "S"])
+    trees = Choice(list("PQRS"), {f"tree {name}": name for name in "PQRS"})
     best = ask.answer("choice_best", trees, "S", "Which column resembles the rows on which the tree will be used?")
-    best.mistake("least_training_error", "R", "That tree is best on rows whose labels it was shown.")
-    best.mistake("smallest_gap", "Q", "Its two counts agree, but only because both are poor.")
-    best.mistake("adds_columns", "P", "That is what adding both columns favours. Only one of them is fair.")
+    best.mistake(
+        "least_training_error", "R", "You chose by training errors. Judge each tree on rows that it has not seen."
+    )
+    best.mistake(
+        "smallest_gap",
+        "Q",
+        "You chose the tree whose two counts agree, but both are poor. Look for few errors on new rows.",
+    )
+    best.mistake("adds_columns", "P", "You added both columns. Use only the column that is a fair test.")
 
     biased = ask.answer("choice_biased", trees, "Q", "Which tree is too simple to fit even the rows that it has seen?")
-    biased.mistake("variance_for_bias", "R", "Perfect in training and poor afterwards is a sign of variance.")
-    biased.mistake("gap_for_bias", "P", "A wide gap between the two counts points to variance.")
+    biased.mistake(
+        "variance_for_bias",
+        "R",
+        "You chose a tree that is perfect in training and poor afterwards, which shows variance. Look for one "
+        "that is too simple.",
+    )
+    biased.mistake(
+        "gap_for_bias",
+        "P",
+        "You chose a tree with a wide gap between its counts, which shows variance. Look for one that is too simple.",
+    )
     ask.hints(
         "More leaves always help on the training rows, so that column cannot choose a tree.",
         "High bias shows in both columns. High variance shows as a gap between them.",
@@ -144,27 +205,52 @@ very shallow tree instead. It hardly changes, but it misses much of the pattern.
 - When boosting for squared error, what is each new tree fitted to (`q16_target`)?
 - What do the predictions of either method look like, drawn against a feature (`q16_surface`)?
 """)
-    sources = Choice(["bias", "variance", "irreducible noise"], {"noise": "irreducible noise"})
+    also = {"noise": "irreducible noise", "irreducible error": "irreducible noise"}
+    also |= {f"{word} {source}": source for word in ("high", "lowers") for source in ("bias", "variance")}
+    sources = Choice(["bias", "variance", "irreducible noise"], also)
     step = "Which errors cancel in an average: those that the trees share, or those that differ?"
     forest = ask.answer("q16_forest", sources, "variance", step)
-    forest.mistake("swapped", "bias", "An error that all the trees share survives averaging.")
+    forest.mistake(
+        "swapped", "bias", "You chose the error that all the trees share, which stays in an average. Ask what cancels."
+    )
     boosting = ask.answer("q16_boosting", sources, "bias", "What is wrong with one very shallow tree?")
-    boosting.mistake("swapped", "variance", "A shallow tree is already steady from sample to sample.")
+    boosting.mistake(
+        "swapped", "variance", "You chose variance, but a shallow tree already changes little. Ask what it does badly."
+    )
     for method in (forest, boosting):
-        method.mistake("removes_noise", "irreducible noise", "No model can predict the chance part of a new row.")
+        method.mistake(
+            "removes_noise",
+            "irreducible noise",
+            "You chose the noise, which no model can lower. Choose an error that the model causes.",
+        )
 
     original, bootstrap = "original responses", "bootstrap sample of the responses"
-    also = {"negative gradient": "residuals", "original y": original, "bootstrap sample of y": bootstrap}
+    also = dict.fromkeys(["negative gradient", "residual", "residuals so far", "current residuals"], "residuals")
+    also |= {"original y": original, "bootstrap sample of y": bootstrap, "bootstrap sample": bootstrap}
     step = "What does the next tree need to know about the trees before it?"
     target = ask.answer("q16_target", Choice([original, bootstrap, "residuals"], also), "residuals", step)
-    target.mistake("bagging_confusion", bootstrap, "That is what a forest's trees get.")
-    target.mistake("ignores_ensemble", original, "Then every round would grow the same tree again.")
+    target.mistake(
+        "bagging_confusion",
+        bootstrap,
+        "You chose the data that a forest's trees get. Ask what a boosted tree has to repair.",
+    )
+    target.mistake(
+        "ignores_ensemble",
+        original,
+        "You gave every round the same data, so it would grow the same tree. Ask what is left to fit.",
+    )
 
     curve, stairs, line = "a perfectly smooth curve", "many small flat steps", "a straight line"
     step = "Between two neighbouring thresholds, does any of the trees change its prediction?"
-    surface = ask.answer("q16_surface", Choice([curve, stairs, line]), stairs, step)
-    surface.mistake("truly_smooth", curve, "It can look so from a distance, but it is still a sum of trees.")
-    surface.mistake("linear_model", line, "That is what a linear model draws.")
+    also = dict.fromkeys(["steps", "flat steps", "small steps", "many small steps", "staircase"], stairs)
+    also |= {"smooth curve": curve, "line": line}
+    surface = ask.answer("q16_surface", Choice([curve, stairs, line], also), stairs, step)
+    surface.mistake(
+        "truly_smooth", curve, "You chose how it looks from a distance. Look closely: it is still a sum of trees."
+    )
+    surface.mistake(
+        "linear_model", line, "You chose the shape of a linear model. Draw one tree's predictions, then add another's."
+    )
     ask.hints(
         "One of her trees is too changeable and the other too rigid. Put a name to each fault.",
         "A forest's trees are grown separately. A boosted tree is grown to repair those before it.",
