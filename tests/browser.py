@@ -74,11 +74,13 @@ class Lab:
         )
         cell = self.page.locator(".jp-Notebook .jp-Cell").nth(place)
         cell.scroll_into_view_if_needed()
-        cell.locator(".cm-content").click()
         if new_source:
+            cell.locator(".cm-content").click()
             self.page.keyboard.press("Control+a")
             self.page.keyboard.insert_text(new_source)
-        self.page.keyboard.press("Control+Enter")
+            self.page.keyboard.press("Control+Enter")
+        else:  # its source may be folded away
+            self.page.evaluate("void jupyterapp.commands.execute('notebook:run-cell')")
         return cell
 
     def reload(self):

@@ -15,7 +15,7 @@ from autograder.gradebook.tables import STUDENTS
 from course_lib.checking.sheet import tidy_name
 
 
-@dataclass
+@dataclass(eq=False)
 class Known:
     id: str
     name: str = ""

@@ -10,7 +10,7 @@ from autograder.basics.errors import CourseError
 from autograder.course.blueprint import Blueprint
 from autograder.course.folder import Course
 from autograder.release.student_copy import read_master
-from course_lib.answers.descriptions import build_form
+from course_lib.answers.descriptions import build_form, describe_form
 from course_lib.answers.form import Form, Match
 from course_lib.checking.sheet import CaseSheet, Known, Sheet
 from course_lib.exercises.authoring.bank import USED, Bank
@@ -37,7 +37,9 @@ def obstacle_to(course: Course, assignment: str, content: Path) -> str:
         numbers, seed = course.store.read("numbers", assignment, {}), f"{course.store.seed()}/{assignment}"
         for name, handed_out in Blueprint.load(course.store, assignment).sheets.items():
             if exercise := declared.get(name):
-                sheet = build_sheet(exercise, seed, numbers.get(name) if is_drawn(exercise) else None)
+                sheet = build_sheet(
+                    exercise, seed, numbers.get(name) if is_drawn(exercise) else None, course.settings.tolerance
+                )
                 if not _marks_alike(sheet, handed_out):
                     return f"{assignment} has been handed out, and the marks for {name} could change"
     except (CourseError, DeclarationError) as error:
@@ -79,8 +81,11 @@ def _cases(sheet: Sheet) -> list[CaseSheet]:
 
 def _what_is_asked(sheet: Sheet) -> list[Any]:
     return [
-        [[part["name"], part["form"]] for part in sheet["parts"]],
-        [variant["given"] for variant in sheet["variants"]],
+        [
+            [part["name"], describe_form(build_form(part["form"])), part.get("keeps_arguments")]
+            for part in sheet["parts"]
+        ],
+        [[variant["given"], variant.get("follows")] for variant in sheet["variants"]],
         [[case["kind"], case["arguments"]] for case in _cases(sheet)],
         sheet["function"]["tools"] if "function" in sheet else None,
     ]

@@ -87,7 +87,7 @@ def test_upgrading_keeps_the_instructors_exercise_and_everybodys_numbers_and_mar
     with room.master() as master:
         master.cells += [nbgrader_cell("per_row-answer", answer, solution=True), nbgrader_cell("per_row", check, 2)]
     shutil.rmtree(room.root / "source/06-forests")
-    (room.root / "source" / other / "notes.txt").write_text("mine")
+    (room.root / "source/07-boosting/notes.txt").write_text("mine")
     old(f"release {LESSON}", f"release {other}")
     handouts = {}
     for assignment, exercise in {LESSON: "per_row", other: "own_price"}.items():
@@ -104,15 +104,15 @@ def test_upgrading_keeps_the_instructors_exercise_and_everybodys_numbers_and_mar
     output = room("upgrade")
     assert (
         "node_impurity stays as it is, because you have edited it" in output
-        and "Updated: course_lib/exercises/pruning" in output
+        and "Updated: course_lib/exercises/boosting" in output
     )
-    assert output.count("stays as it is") == 1 and "06-forests" not in output
+    assert f"pruning stays as it is, because {other} has been handed out" in output and "06-forests" not in output
+    assert "Added: source/10-claim-frequency" in output
     assert (room.root / "offered/course_lib/exercises/node_impurity/one_node.py").exists()
-    assert (room.root / "source" / other / "notes.txt").exists() and not (
-        room.root / "course_lib/exercises/pruning/fixed.py"
-    ).exists()
+    assert (room.root / "source/07-boosting/notes.txt").exists()
+    assert not (room.root / "course_lib/exercises/boosting/fixed.py").exists()
     (backup,) = room.root.glob(".treecourse/backups/content-*.zip")
-    assert "course_lib/exercises/pruning/fixed.py" in zipfile.ZipFile(backup).namelist()
+    assert "course_lib/exercises/boosting/fixed.py" in zipfile.ZipFile(backup).namelist()
     assert [room.table(name) for name in handouts] == tables and "Updated" not in room("upgrade")
 
     for assignment, work in handouts.items():

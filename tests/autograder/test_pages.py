@@ -71,8 +71,8 @@ def test_the_report_counts_mistakes_and_lists_what_needs_a_person(room):
     room("report")
     soup = BeautifulSoup((room.root / f"reports/{LESSON}.html").read_bytes(), "html.parser")
     rows = [[cell.text.strip() for cell in row.select("td")] for row in soup.select("tr")]
-    assert "dividing by n gives" in rows[1][1] and rows[1][2:] == ["2", "50%"]
-    assert next(row[1:] for row in rows if row and row[0].endswith("check1")) == ["25%", "3", "0", "0"]
+    assert "Divide by n: 2 of 4 students" in soup.text and "dividing by n gives" in soup.text
+    assert next(row[1:] for row in rows if row and row[0].endswith("check1")) == ["62%", "", "3", "0", "0"]
     assert "a, b share the numbers of 'same'" in soup.text and "e: work.ipynb is empty" in soup.text
 
 
@@ -106,4 +106,7 @@ def test_names_with_accents_survive_an_ascii_locale(room):
 def test_the_demo_ends_with_the_report(tmp_path):
     output = treecourse(tmp_path, "demo")
     assert output.count("30 graded") == 2 and "report is" in output.splitlines()[-1]
+    assert (
+        output.count("pairs show signs of copying") == 2 and (tmp_path / "tree-course-demo/reports/term.html").exists()
+    )
     assert len(list(tmp_path.glob("tree-course-demo/feedback/*/*/*.html"))) == 60

@@ -152,7 +152,7 @@ def test_one_setting_makes_an_exam(room):
     shown = subprocess.check_output(
         [sys.executable, "-Xutf8", "-c", script], cwd=room.root / "release" / LESSON, text=True
     )
-    assert "Readable:** `check1_q`" in shown and "Unreadable:** `check3_q`" in shown
+    assert "Readable and recorded:** `check1_q`" in shown and "Unreadable:** `check3_q`" in shown
     assert "Right" not in shown and "Wrong" not in shown
     room.hand_in("ada", work)
     room("grade")

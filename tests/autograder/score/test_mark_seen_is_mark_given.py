@@ -2,12 +2,13 @@
 
 import copy
 import re
+import shutil
 from random import Random
 
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from tests.courses import LESSON, new_cell
+from tests.courses import LESSON, Classroom, new_cell
 
 CAPSTONE = "08-insurance-capstone"
 
@@ -40,6 +41,13 @@ DAMAGING = [lambda right, wrong, check: (wrong, [right]), lambda right, wrong, c
 @given(st.integers(0, 10**6))
 def test_the_closing_table_equals_the_export(room, home, seed):
     random = Random(seed)
+    if not (with_key := room.root.with_name("with key")).exists():
+        keyed = Classroom(shutil.copytree(room.root, with_key))
+        keyed.configure(check_until_right=True)
+        keyed("release", LESSON)
+        shutil.copytree(home, with_key / "home")
+        shutil.copytree(with_key / "release" / LESSON, with_key / "home", dirs_exist_ok=True)
+    room, home = (Classroom(with_key), with_key / "home") if seed % 4 < 2 else (room, home)
     work, points = room.work(f"student{seed}"), room.points()
     blanks = {cell["id"]: cell["source"] for cell in work.released["cells"]}
     ways = WAYS + DAMAGING * (seed % 2)
@@ -60,8 +68,9 @@ def test_the_closing_table_equals_the_export(room, home, seed):
 
     exported, table = room.table()["ada"], work.shown()
     right = set(re.findall(r"`(\w+)`", "".join(re.findall(r"✓ Right \|.*", table))))
-    assert right == {exercise for exercise in points if float(exported[exercise]) == points[exercise]}
-    earned = sum(float(exported[exercise]) for exercise in points if not exercise.startswith("write"))
+    checked = [exercise for exercise in points if seed % 4 < 2 or not exercise.startswith("own")]
+    assert right == {exercise for exercise in checked if float(exported[exercise]) == points[exercise]}
+    earned = sum(float(exported[exercise]) for exercise in checked if not exercise.startswith("write"))
     assert f"**{round(earned, 2):g} of the" in table
 
 
