@@ -18,7 +18,7 @@ from course_lib.exercises.authoring.declaration import Exercise, Mistake, Part, 
 LETTERS = "ABCDE"
 WRONG_OPTIONS = len(LETTERS) - 1
 MOST_DRAWS = 100  # of data, in the search for one set of options
-MOST_OFFERS = 5  # that are compared on one draw
+MOST_OFFERS = 6  # that are compared on one draw
 ENOUGH_DRAWS = 7  # that give some offer, after which the nearest match will do
 NEAR_ENOUGH = 0.15  # between two chances of being guessed
 SHORTFALL = 4
@@ -46,10 +46,13 @@ class Offer(NamedTuple):
     are_numbers: bool
 
     def look(self, place: int) -> list[float]:
-        """For each rule of guessing, the chance that it picks this option."""
+        """For each rule of guessing, the chance that it picks this option: negative if it picks what blends in."""
         rules = _scores_of_numbers(self.texts) if self.are_numbers else _scores_of_words(self.texts)
-        rules.append(list(map(len, self.texts)))
-        return [(scores[place] == (best := end(scores))) / scores.count(best) for scores in rules for end in (min, max)]
+        return [
+            sign * (scores[place] == extreme) / scores.count(extreme)
+            for scores in [*rules, list(map(len, self.texts))]
+            for sign, extreme in ((1, max(scores)), (-1, min(scores)))
+        ]
 
 
 def multiple_choice(
@@ -88,6 +91,7 @@ def multiple_choice(
             return
         barred = {each for each, value in values if _is_barred(value, times[each])}
         wrong = [each for each in times if each not in barred]
+        choices: Iterator[list[str]]
         if are_numbers:
             choices = (texts for texts in _numbers_around(random, text, wrong, place) if _are_apart(texts, decimals))
         else:
@@ -169,7 +173,7 @@ def _are_apart(texts: list[str], decimals: int) -> bool:
 
 
 def _mismatch(chance: float, wanted: float) -> float:
-    """Standing out is rare, and so hard to match. Falling short counts more, or right options would be too plain."""
+    """Mistakes gather around the right answer, so it tends to blend in. Erring on that side counts for more."""
     return max(0, chance - wanted - NEAR_ENOUGH, SHORTFALL * (wanted - chance - NEAR_ENOUGH))
 
 
@@ -179,7 +183,7 @@ def _with_options(data: dict[str, Any], right: Any, texts: list[str]) -> dict[st
 
 
 def _scores_of_numbers(texts: list[str]) -> list[list[float]]:
-    """Ways to score options that are in increasing order. A guesser takes the highest score, or the lowest."""
+    """Ways in which a sorted option can stand out. A guesser takes the highest score, or the lowest."""
     values = [int(text.replace(".", "")) for text in texts]  # all have the same decimals
     total, steps = sum(values), [math.inf, *(b - a for a, b in pairwise(values)), math.inf]
     doubled = {each for a, b in combinations(values, 2) if abs(b - 2 * a) <= abs(b) / 100 for each in (a, b)}
@@ -187,12 +191,12 @@ def _scores_of_numbers(texts: list[str]) -> list[list[float]]:
         list(map(min, steps, steps[1:])),  # the odd one out, or one of the closest pair
         [abs(value * len(values) - total) for value in values],  # the distance from the mean
         [(value % 10 == 0) + (value % 100 == 0) + (value % 1000 == 0) for value in values],  # the roundest
-        [value in doubled for value in values],
+        [value not in doubled for value in values],
     ]
 
 
 def _scores_of_words(texts: list[str]) -> list[list[float]]:
-    return [[sum(_likeness(text, other) for other in texts) for text in texts]]
+    return [[-sum(_likeness(text, other) for other in texts) for text in texts]]
 
 
 @lru_cache(maxsize=4096)

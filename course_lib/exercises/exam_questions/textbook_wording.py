@@ -73,6 +73,8 @@ def entropy_in_natural_logs(ask: Ask, counts: list[int]) -> None:
         ("gini", gini(counts), "found the Gini index"),
         ("error_rate", error_rate(counts), "found the classification error rate"),
         ("two_classes", entropy([top, sum(counts) - top]) * math.log(2), "joined the two smaller classes"),
+        ("class_left_out", sum(terms) - terms[counts.index(min(counts))], "left out the smallest class"),
+        ("largest_left_out", sum(terms) - terms[counts.index(top)], "left out the largest class"),
         ("equal_shares", math.log(3), "gave the three classes equal shares"),
         ("unweighted", mean([-math.log(share) for share in shares]), "took a plain average of -ln p"),
         ("over_largest", sum(terms) / math.log(3), "divided by the largest possible entropy"),
