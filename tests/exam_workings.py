@@ -44,7 +44,7 @@ POSSIBLE = {
     "validation_curve": lambda given: (0, max(given.validation)),
     "importance_plot": lambda given: (0, 0.5),
     "roc_plot": share,
-    "entropy_in_natural_logs": lambda given: (0, 1.585),
+    "entropy_in_natural_logs": lambda given: (0, 0.693),
     "features_offered": lambda given: (0, given.trees),
     "boosting_from_zero": lambda given: (0, max(given.y)),
 }
@@ -70,6 +70,12 @@ def leaves_under_the_bar(given):
 def precision(given):
     odds = given.true_rates[given.marked] / given.false_rates[given.marked] * given.frauds / given.honest
     return odds / (1 + odds)
+
+
+def cross_entropy(given):
+    """The mean over all the policies of -ln of the share of its own class in its region."""
+    counts = np.array(given.regions)
+    return np.average(-np.log(counts / counts.sum(axis=1, keepdims=True)), weights=counts)
 
 
 def roots_on_strong_features(given):
@@ -100,9 +106,7 @@ WORKED_ANOTHER_WAY = {
     "importance_plot": lambda given: given.importances[given.asked] / sum(given.importances),
     "roc_plot": precision,
     "rss_of_leaves": lambda given: np.dot(given.sizes, given.errors),
-    "entropy_in_natural_logs": lambda given: (
-        np.log(sum(given.counts)) - np.average(np.log(given.counts), weights=given.counts)
-    ),
+    "entropy_in_natural_logs": cross_entropy,
     "features_offered": roots_on_strong_features,
     "boosting_from_zero": boosted_from_zero,
 }

@@ -48,9 +48,10 @@ class Offer(NamedTuple):
     def look(self, place: int) -> list[float]:
         """For each rule of guessing, the chance that it picks this option: negative if it picks what blends in."""
         rules = _scores_of_numbers(self.texts) if self.are_numbers else _scores_of_words(self.texts)
+        rules.append(list(map(len, self.texts)))
         return [
             sign * (scores[place] == extreme) / scores.count(extreme)
-            for scores in [*rules, list(map(len, self.texts))]
+            for scores in rules
             for sign, extreme in ((1, max(scores)), (-1, min(scores)))
         ]
 

@@ -5,6 +5,7 @@ from random import Random
 
 from course_lib.exercises.authoring import Ask, Data, exercise, listed, num, table
 from course_lib.exercises.authoring.multiple_choice import offer_between
+from course_lib.exercises.recurring.scoring_splits import Counts, weighted, weighted_mistakes
 from course_lib.reference.growing import grow, predict
 from course_lib.reference.impurity import entropy, error_rate, gini, mean, sum_of_squares
 from course_lib.tree import Split
@@ -52,41 +53,47 @@ def rss_of_leaves(ask: Ask, sizes: list[int], means: list[int], errors: list[int
     ask.solution(f"Each node's $Q$ is its rows times its mean squared error. They are {each}, and add to {num(rss)}.")
 
 
-def _draw_counts(random: Random) -> Data:
-    return {"counts": [random.randint(2, 12), random.randint(4, 30), random.randint(10, 70)]}
+def _draw_regions(random: Random) -> Data | None:
+    sizes = random.sample([10, 20, 25, 40, 50], 2)
+    lapses = [random.randint(1, size * 6 // 10) for size in sizes]
+    if abs(lapses[0] / sizes[0] - lapses[1] / sizes[1]) < 0.15:
+        return None
+    return {"regions": [[count, size - count] for count, size in zip(lapses, sizes, strict=True)]}
 
 
-@exercise("Cross-entropy in natural logarithms", minutes=3, draw=_draw_counts, options=True, decimals=3)
-def entropy_in_natural_logs(ask: Ask, counts: list[int]) -> None:
-    shares, bits = [count / sum(counts) for count in counts], float(entropy(counts))
-    terms = [-share * math.log(share) for share in shares]
+@exercise("Cross-entropy in natural logarithms", minutes=4, draw=_draw_regions, options=True, decimals=3)
+def entropy_in_natural_logs(ask: Ask, regions: list[list[int]]) -> None:
+    def natural(counts: Counts) -> float:
+        return float(entropy(counts)) * math.log(2)
+
+    left, right = regions
+    lapsed, renewed = zip(left, right, strict=True)
     ask.question(
-        "A node of a classification tree holds these policies."
-        + table({"Outcome": ["Cancelled", "Lapsed", "Renewed"], "Policies": counts}, sideways=True)
-        + "Calculate the node's entropy (its cross-entropy), using natural logarithms."
+        "A split of a classification tree makes two regions, which hold these policies."
+        + table({"Region": [1, 2], "Lapsed": lapsed, "Renewed": renewed})
+        + "Calculate the entropy (the cross-entropy) of the two regions in natural logarithms, weighted by their sizes."
     )
-    answer = ask.number(ask.id, sum(terms), "Lesson 3 teaches this.")
-    top, repair = max(counts), "Add -p ln p over the three classes."
+    answer = ask.number(ask.id, weighted(natural, left, right), "Lesson 3 teaches this.")
+    answer.mistakes(
+        weighted_mistakes(natural, left, right),
+        only=["plain_average", "weights_swapped", "children_added", "fall_instead", "parent_impurity"],
+    )
     for name, value, did in [
-        ("bits", bits, "used logarithms to base 2"),
-        ("base_10", bits * math.log10(2), "used logarithms to base 10"),
-        ("gini", gini(counts), "found the Gini index"),
-        ("error_rate", error_rate(counts), "found the classification error rate"),
-        ("two_classes", entropy([top, sum(counts) - top]) * math.log(2), "joined the two smaller classes"),
-        ("class_left_out", sum(terms) - terms[counts.index(min(counts))], "left out the smallest class"),
-        ("largest_left_out", sum(terms) - terms[counts.index(top)], "left out the largest class"),
-        ("equal_shares", math.log(3), "gave the three classes equal shares"),
-        ("unweighted", mean([-math.log(share) for share in shares]), "took a plain average of -ln p"),
-        ("over_largest", sum(terms) / math.log(3), "divided by the largest possible entropy"),
-        ("converted_wrongly", bits / math.log(2), "divided the entropy in bits by ln 2"),
+        ("bits", weighted(entropy, left, right), "used logarithms to base 2"),
+        ("base_10", answer.value / math.log(10), "used logarithms to base 10"),
+        ("gini", weighted(gini, left, right), "found the Gini index"),
+        ("error_rate", weighted(error_rate, left, right), "found the classification error rate"),
+        ("purer_region", min(map(natural, regions)), "used only the purer region"),
+        ("other_region", max(map(natural, regions)), "used only the less pure region"),
     ]:
-        answer.mistake(name, value, f"You {did}. {repair}")
-    offer_between(answer, 0, math.log2(3))
-    ask.revise("Entropy", lesson="03-choosing-splits", section=3, practice="own_node")
-    ask.hints("Turn the counts into shares first.", "Use the ln key, and not the log key.")
+        answer.mistake(name, value, f"You {did}. Add -p ln p over the classes of each region, and weight the regions.")
+    offer_between(answer, 0.0005, math.log(2))  # the most that two classes can have
+    ask.revise("Weighted entropy", lesson="03-choosing-splits", section=4, practice="own_gain")
+    ask.hints("Turn each region's counts into shares first.", "Use the ln key, and not the log key.")
     ask.solution(
-        f"The shares are {listed(round(share, 4) for share in shares)}. Their values of $-p \\ln p$ are "
-        f"{listed(round(term, 4) for term in terms)}, which add to {sum(terms):.4f}."
+        f"Adding $-p \\ln p$ over the two classes gives {natural(left):.4f} in region 1, and {natural(right):.4f} in "
+        f"region 2. The regions hold {sum(left)} and {sum(right)} policies. With those weights, the mean is "
+        f"{answer.value:.4f}."
     )
 
 
