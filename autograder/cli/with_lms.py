@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from autograder.cli.common import EXISTING_FILE, course_and_assignment, finish
+from autograder.cli.common import EXISTING_FILE, course_and_assignment, finish, this_course
 
 
 @click.command(short_help="Set or show the due date.")
@@ -32,36 +32,50 @@ def extend(assignment: str, student: str, days: float | None, until: str | None,
     finish(give_extension(*course_and_assignment(assignment), student, days, until, unlisted))
 
 
-@click.command(short_help="File an LMS download under submitted/.")
+@click.command(short_help="File an LMS download, or answers from paper.")
 @click.argument("assignment")
 @click.argument("download", metavar="ZIP_OR_DIR", type=click.Path(exists=True, path_type=Path))
 @click.option("--roster", metavar="SHEET", type=EXISTING_FILE, help="The LMS's grade sheet, to see who is missing.")
 @click.option("--groups", metavar="SHEET", type=EXISTING_FILE, help="For group work on Canvas: its list of groups.")
 @click.option("--latest", is_flag=True, help="Where the download has no times: it is later than what was filed.")
 def collect(assignment: str, download: Path, roster: Path | None, groups: Path | None, latest: bool) -> None:
-    """File a Canvas, Moodle, Blackboard or Brightspace download, or a plain folder, under submitted/.
+    """File a Canvas, Moodle, Blackboard or Brightspace download, a plain folder, or a paper's answers sheet.
 
     Each student's latest attempt with a readable notebook is taken whole; all others are kept in attempts/.
     It exits non-zero if something handed in could not be used.
     """
     from autograder.lms.collecting import collect
+    from autograder.paper.answers import collect_answers, is_answers_table
 
-    finish(collect(*course_and_assignment(assignment), download, roster, groups, latest))
+    course, name = course_and_assignment(assignment)
+    if is_answers_table(download):
+        finish(collect_answers(course, name, download, roster))
+    else:
+        finish(collect(course, name, download, roster, groups, latest))
 
 
 @click.command(short_help="Write the marks, for the LMS or as a plain table.")
-@click.argument("assignment")
+@click.argument("assignment", required=False)
+@click.option("--term", is_flag=True, help="A column for each assignment, and the term's total.")
 @click.option("--output", "-o", metavar="SHEET", required=True, type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--sheet", metavar="SHEET", type=EXISTING_FILE, help="The LMS's own grade sheet, to fill in.")
 @click.option("--column", metavar="TITLE", help="Which of the sheet's columns, if that is not clear.")
 @click.option("--unmarked-as-zero", is_flag=True, help="Fill in students whose written answers are not yet marked.")
-def export(assignment: str, output: Path, sheet: Path | None, column: str | None, unmarked_as_zero: bool) -> None:
+def export(
+    assignment: str | None, term: bool, output: Path, sheet: Path | None, column: str | None, unmarked_as_zero: bool
+) -> None:
     """Fill the marks into a copy of the LMS's sheet, or write a table with a column for each exercise.
 
     Work that is not submitted or not yet marked is never written as a zero. A SHEET is a .csv or an .xlsx file.
     """
+    if term == bool(assignment) or (term and (sheet or column or unmarked_as_zero)):
+        raise click.UsageError("Name an ASSIGNMENT, or give --term with only --output.")
+    from autograder.insight.term_marks import export_term
     from autograder.lms.exporting import export_table, fill_table
 
+    if assignment is None:
+        finish(export_term(this_course(), output))
+        return
     course, name = course_and_assignment(assignment)
     finish(
         fill_table(course, name, sheet, output, column, unmarked_as_zero)

@@ -26,6 +26,8 @@ from course_lib.exercises.authoring.declaration import (
 from course_lib.exercises.authoring.variants import all_right, mistaken_values
 from course_lib.plain import as_code, decode, encode
 
+MAX_LUCKY = 5  # of the mistakes that reach the right answer, a worked solution names the likeliest
+
 
 def build_sheet(
     exercise: Declaration, seed: str, drawn: list[Any] | None = None, tolerance: float | None = None
@@ -36,8 +38,10 @@ def build_sheet(
     """
     with blamed_on(exercise):
         if isinstance(exercise, FunctionExercise):
-            return _function_sheet(exercise, seed)
-        return _value_sheet(exercise, drawn, tolerance)
+            sheet = _function_sheet(exercise, seed)
+        else:
+            sheet = _value_sheet(exercise, drawn, tolerance)
+    return sheet | {"topic": exercise.topic, "minutes": exercise.minutes}
 
 
 def _value_sheet(exercise: Exercise, drawn: list[Any] | None, tolerance: float | None) -> Sheet:
@@ -78,6 +82,7 @@ def _variant(exercise: Exercise, data: Any, given: Given) -> VariantSheet:
             question += f"\n\nOptions for {', '.join(names)}:\n\n{menu}" if len(exercise.parts) > 1 else f"\n\n{menu}"
     solution = written(exercise.solution, given) + ("" if exercise.draw else _coincidences(exercise, known))
     variant = VariantSheet(given=data, question=question, solution=solution, known=known, mistaken_code=mistaken_code)
+    variant["rights"] = encode([all_right(part.answer(given))[0] for part in exercise.parts])
     if formulas := _formulas(exercise, given, known):
         variant["follows"] = formulas
     if exercise.figures:
@@ -114,7 +119,7 @@ def _coincidences(exercise: Exercise, known: dict[str, Known]) -> str:
                 lucky.setdefault(mistake.message, []).append(f"`{part.name}`")
     if not lucky:
         return ""
-    lines = "\n".join(f"- For {' and '.join(names)}: “{message}”" for message, names in lucky.items())
+    lines = "\n".join(f"- For {' and '.join(names)}: “{message}”" for message, names in list(lucky.items())[:MAX_LUCKY])
     return (
         "\n\n**Right by coincidence?** On these numbers a wrong method can reach the right value, so the check "
         f"cannot see it. On other numbers it would be told:\n\n{lines}"
