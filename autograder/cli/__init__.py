@@ -1,5 +1,7 @@
 """The `treecourse` command. Each command imports what it needs when it runs, so that --help is instant."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import Any
@@ -58,6 +60,10 @@ main = Program(
 
 
 def start() -> None:
+    # jsonschema would spend a second on compiling this one's grammar, for a format that no notebook uses.
+    sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
+    gc.set_threshold(50_000)  # importing makes many objects, and no garbage
+    atexit.register(gc.freeze)  # nor need they be searched for it on the way out
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a terminal may lack a letter of someone's name

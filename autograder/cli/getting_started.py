@@ -1,6 +1,7 @@
 """Commands that make a course or a learner's copy, and keep it up to date."""
 
 import contextlib
+import functools
 import os
 import subprocess
 import sys
@@ -35,6 +36,7 @@ def demo(assignments: tuple[str, ...], students: int) -> None:
 def learn(folder: Path, no_lab: bool, lab_options: tuple[str, ...]) -> None:
     """Open JupyterLab on your own copy of the lessons, with worked solutions on request.
 
+    It opens on the first lesson while the others are still being made.
     A lesson with your work in it is never touched: a newer one is put in offered/.
     Other options, such as --port, go to JupyterLab.
     """
@@ -49,16 +51,18 @@ def learn(folder: Path, no_lab: bool, lab_options: tuple[str, ...]) -> None:
     )
     if folder == Path("my-lessons"):  # we may be inside it already
         folder = next(copies, folder)
-    finish(copy_lessons(folder.resolve()))
-    if not no_lab:
-        start = f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}/{FIRST_LESSON}.ipynb"
-        as_root = ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-        command = [sys.executable, "-m", "jupyterlab", start, *as_root, *lab_options]
-        with subprocess.Popen(command, cwd=folder) as lab:
-            while lab.returncode is None:
-                with contextlib.suppress(KeyboardInterrupt):  # JupyterLab answers Ctrl-C itself
-                    lab.wait()
-        raise SystemExit(lab.returncode)
+    if no_lab:
+        finish(copy_lessons(folder.resolve()))
+        return
+    start = f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}/{FIRST_LESSON}.ipynb"
+    as_root = ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    command = [sys.executable, "-m", "jupyterlab", start, *as_root, *lab_options]
+    lab = functools.cache(lambda: subprocess.Popen(command, cwd=folder))  # it starts when first asked for
+    finish(copy_lessons(folder.resolve(), can_begin=lab))
+    while lab().returncode is None:
+        with contextlib.suppress(KeyboardInterrupt):  # JupyterLab answers Ctrl-C itself
+            lab().wait()
+    raise SystemExit(lab().returncode)
 
 
 @click.command(short_help="Lay out a course folder, with a fresh secret seed.")

@@ -38,7 +38,7 @@ def compose(name: str, exercises: tuple[str, ...], lessons: tuple[str, ...], cou
 @click.option("--solutions", is_flag=True, help="For a lesson: its solution booklet too.")
 @PAPER_SIZE
 def print_(assignment: str, versions: int | None, solutions: bool, paper: str) -> None:
-    """Write PDFs into printed/ASSIGNMENT/, after releasing the assignment if it is new or has changed.
+    """Write PDFs into printed/ASSIGNMENT/, after releasing the assignment, if students do not have it yet.
 
     With --versions, and for an exam, these are papers to be graded. Otherwise it is the lesson, with its figures.
     """

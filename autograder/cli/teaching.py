@@ -20,7 +20,8 @@ any_assignment = click.argument("assignment", required=False)
 
 @click.command(short_help="Check the masters, and make what students receive.")
 @any_assignment
-def release(assignment: str | None) -> None:
+@click.option("--force", is_flag=True, help="Check and write what has not changed, too.")
+def release(assignment: str | None, force: bool) -> None:
     """Check the masters, then write release/, and a zip and a one-file edition in handouts/.
 
     A master is refused if a model answer fails, a blank would earn a point, or a solution would reach students.
@@ -32,7 +33,7 @@ def release(assignment: str | None) -> None:
 
     course = this_course()
     finish(Summary(notices=open_installation()))
-    for_each(course.assignments(assignment), lambda name: release(course, name))
+    for_each(course.assignments(assignment), lambda name: release(course, name, force=force))
 
 
 @click.command(short_help="Make up a class, to try things out.")

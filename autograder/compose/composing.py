@@ -30,7 +30,8 @@ lesson = Lesson("{}", whose=lambda: student_id)"""
 HOW_TO_WORK = (
     "Run the next cell. Then type your login into the one after it and run that, since it chooses your numbers. "
     "For each question, put your answer in place of the `...`, run its cell, and run the check below it. "
-    "The last check counts."
+    "The last check counts. Give a number as a fraction, or to four significant digits. "
+    "A function must leave its arguments as they were, and use no scikit-learn unless its question says so."
 )
 
 

@@ -56,16 +56,13 @@ class Store:
         )
 
     def has(self, kind: str, assignment: str) -> bool:
-        return self._path(kind, assignment).exists()
-
-    def written_at(self, kind: str, assignment: str) -> float:
-        return self._path(kind, assignment).stat().st_mtime
+        return self.path(kind, assignment).exists()
 
     def names(self, kind: str) -> list[str]:
         return sorted(name_from_disk(path.stem) for path in (self.folder / kind).glob("[!.]*.json"))
 
     def read(self, kind: str, assignment: str, default: Any = None) -> Any:
-        path = self._path(kind, assignment)
+        path = self.path(kind, assignment)
         if not path.exists():
             return default
         try:
@@ -82,9 +79,9 @@ class Store:
             ) from error
 
     def write(self, kind: str, assignment: str, contents: Any) -> None:
-        write_file(self._path(kind, assignment), as_json({"format": FORMAT, "contents": contents}))
+        write_file(self.path(kind, assignment), as_json({"format": FORMAT, "contents": contents}))
 
-    def _path(self, kind: str, assignment: str) -> Path:
+    def path(self, kind: str, assignment: str) -> Path:
         return self.folder / kind / name_on_disk(f"{assignment}.json")
 
     def _recorded_stamps(self) -> list[str]:

@@ -75,5 +75,5 @@ def _action_for(converter: Any, course: "Course") -> Callable[[str], Summary]:
     if isinstance(converter, Autograde):
         return lambda assignment: grade(course, assignment, force=converter.force, only=students)
     if isinstance(converter, GenerateAssignment):
-        return lambda assignment: release(course, assignment, verb="generated")
+        return lambda assignment: release(course, assignment, verb="generated", force=converter.force)
     return lambda assignment: write_feedback(course, assignment, only=students)

@@ -7,10 +7,12 @@ from autograder.basics.files import digest, name_on_disk, write_file
 from autograder.basics.summary import Summary, progress
 from autograder.course.blueprint import Blueprint
 from autograder.course.folder import Course
+from autograder.gradebook.connection import opened
 from autograder.paper.answers import write_answers_table
 from autograder.paper.booklet import Booklet
 from autograder.paper.versions import key, paper, version_of
-from autograder.release.releasing import release
+from autograder.release.exchange import is_in_exchange
+from autograder.release.releasing import is_fresh, release
 from autograder.typeset.documents import Document
 from autograder.typeset.pdf import require_typesetter, typeset
 from course_lib.exercises.authoring.variants import GRADED_VARIANTS
@@ -21,7 +23,7 @@ def print_assignment(course: Course, assignment: str, versions: int | None, solu
     require_typesetter()
     if versions and versions > GRADED_VARIANTS:
         raise CourseError(f"Each question has {GRADED_VARIANTS} sets of numbers, so that is the most versions.")
-    summary = Summary() if _is_released_as_it_stands(course, assignment) else release(course, assignment)
+    summary = _released(course, assignment)
     if summary.problems:
         return summary
     with course.locked():
@@ -33,21 +35,25 @@ def print_assignment(course: Course, assignment: str, versions: int | None, solu
     return summary
 
 
-def _is_released_as_it_stands(course: Course, assignment: str) -> bool:
-    """Paper is graded against the release, so an edit has to be released before it is printed."""
-    if not course.store.has("blueprints", assignment):
-        return False
-    sources = [*course.masters(assignment), *(course.root / "course_lib").rglob("*.py")]
-    sheets = Blueprint.load(course.store, assignment).sheets.values()
-    has_keys = all("rights" in sheet["variants"][0] for sheet in sheets if "function" not in sheet)
-    return has_keys and max(path.stat().st_mtime for path in sources) <= course.store.written_at(
-        "blueprints", assignment
-    )
+def _released(course: Course, assignment: str) -> Summary:
+    """Paper is graded against the release. Once students have that, only the instructor may change it."""
+    with opened(course) as db:
+        if is_fresh(course, db, assignment):
+            return Summary()
+    if course.store.has("blueprints", assignment) and (
+        course.students(assignment) or is_in_exchange(course, assignment)
+    ):
+        return Summary(
+            notices=[f"This is the last release. For later edits, first run: treecourse release {assignment}"]
+        )
+    return release(course, assignment)
 
 
 def _print_versions(
     course: Course, blueprint: Blueprint, count: int, folder: Path, size: str, summary: Summary
 ) -> None:
+    if any("rights" not in sheet["variants"][0] for sheet in blueprint.sheets.values() if "function" not in sheet):
+        raise CourseError(f"An earlier version made this release. First run: treecourse release {blueprint.assignment}")
     versions = [version_of(course, blueprint, number) for number in range(1, count + 1)]
     edition = "e" + digest({}, version_of(course, blueprint, 0).layout())[:4]
     editions = course.store.read("printed", blueprint.assignment, {})

@@ -11,6 +11,11 @@ from autograder.basics.summary import Summary
 from autograder.course.folder import Course
 
 
+def is_in_exchange(course: Course, assignment: str) -> bool:
+    root = default.Exchange(config=course.config).root
+    return Path(root, course.directory.course_id, "outbound", assignment).is_dir()
+
+
 def update_exchange(course: Course, assignment: str, summary: Summary) -> None:
     """What students can already fetch must be what is graded. Nothing new is put there."""
     with temp_attrs(course.directory, assignment_id=assignment):
@@ -19,7 +24,7 @@ def update_exchange(course: Course, assignment: str, summary: Summary) -> None:
         )
         exchange.force, exchange.log = True, logging.Logger("exchange", logging.CRITICAL + 1)
         try:
-            if Path(exchange.root, course.directory.course_id, "outbound", assignment).is_dir():
+            if is_in_exchange(course, assignment):
                 exchange.start()
                 summary.lines.append("The exchange now serves this version. Students who fetched keep their copy.")
         except (ExchangeError, OSError) as error:

@@ -14,12 +14,13 @@ from course_lib.exercises.authoring.bank import Bank
 from course_lib.exercises.authoring.declaration import Declaration, DeclarationError, is_drawn
 from course_lib.exercises.authoring.keys import checked_sheet, exam_sheet, keyless_sheet, study_sheet
 from course_lib.exercises.authoring.sheets import build_sheet
+from course_lib.exercises.authoring.variants import GRADED_VARIANTS, STUDY_VARIANTS
 
 
-def lesson_sheets(course: Course, assignment: str, bank: Bank) -> tuple[dict[str, Sheet], Numbers]:
+def lesson_sheets(course: Course, assignment: str, bank: Bank, for_class: bool) -> tuple[dict[str, Sheet], Numbers]:
     with _as_course_error():
         exercises = declared_for(course, bank, assignment)
-        numbers = graded_numbers(course, assignment, exercises)
+        numbers = graded_numbers(course, assignment, exercises, GRADED_VARIANTS if for_class else STUDY_VARIANTS)
         return {each.id: _sheet(course, assignment, each, numbers.get(each.id)) for each in exercises}, numbers
 
 

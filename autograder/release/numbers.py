@@ -10,7 +10,6 @@ from course_lib.exercises import PRACTICE
 from course_lib.exercises.authoring.bank import Bank
 from course_lib.exercises.authoring.declaration import Declaration, Exercise, is_drawn
 from course_lib.exercises.authoring.variants import (
-    GRADED_VARIANTS,
     PRACTICE_VARIANTS,
     REHEARSAL_VARIANTS,
     draw_variants,
@@ -26,7 +25,7 @@ def declared_for(course: Course, bank: Bank, assignment: str) -> list[Declaratio
     return bank.for_master(assignment, text) if bank.serves(assignment, text) else []
 
 
-def graded_numbers(course: Course, assignment: str, exercises: list[Declaration]) -> Numbers:
+def graded_numbers(course: Course, assignment: str, exercises: list[Declaration], count: int) -> Numbers:
     """Numbers that were once released are never drawn again.
 
     New ones are apart from every other assignment's, whose key or feedback would show the answers.
@@ -38,9 +37,7 @@ def graded_numbers(course: Course, assignment: str, exercises: list[Declaration]
         for exercise in new:
             name = exercise.id.rpartition("/")[2]
             avoid = practised | _texts(o[key] for o in others for key in o if key.rpartition("/")[2] == name)
-            numbers[exercise.id] = draw_variants(
-                exercise, f"{course.store.seed()}/{assignment}", GRADED_VARIANTS, avoid
-            )
+            numbers[exercise.id] = draw_variants(exercise, f"{course.store.seed()}/{assignment}", count, avoid)
     return numbers
 
 

@@ -6,6 +6,9 @@ from datetime import datetime
 from difflib import get_close_matches
 
 import nbformat
+from nbgrader import api
+from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from autograder.basics.errors import CourseError
 from autograder.basics.files import Files, digest, replace_folder, write_file, write_files, zipped
@@ -17,6 +20,7 @@ from autograder.gradebook.connection import opened
 from autograder.gradebook.structure import update_structure
 from autograder.release.exchange import update_exchange
 from autograder.release.exercises import lesson_sheets, student_key
+from autograder.release.freshness import state_of
 from autograder.release.handouts import one_file_edition
 from autograder.release.leaks import copy_alarms, markers_of, refuse_leaks
 from autograder.release.lesson_layout import is_exercise
@@ -41,7 +45,7 @@ def build_edition(course: Course, assignment: str, for_class: bool = True) -> Ed
     cells = [cell for master in masters.values() for cell in master.cells]
     bank = Bank(course.root)
     is_lesson = bank.has(assignment) or any(map(is_exercise, cells))
-    sheets, numbers = lesson_sheets(course, assignment, bank) if is_lesson else ({}, {})
+    sheets, numbers = lesson_sheets(course, assignment, bank, for_class) if is_lesson else ({}, {})
     copies = {path.stem: student_copy(course, assignment, path, master, sheets) for path, master in masters.items()}
 
     slots = {name: copy.slots for name, copy in copies.items()}
@@ -67,10 +71,15 @@ def build_edition(course: Course, assignment: str, for_class: bool = True) -> Ed
     return Edition(blueprint, numbers, notebooks, beside, [name for name in sheets if name not in blueprint.sheets])
 
 
-def release(course: Course, assignment: str, verb: str = "released") -> Summary:
+def release(course: Course, assignment: str, verb: str = "released", force: bool = False) -> Summary:
     """In nbgrader's words this generates an assignment, and releasing it puts it in the exchange."""
     _check_names_in_settings(course)
     with opened(course) as db:
+        if not force and is_fresh(course, db, assignment):
+            summary = Summary([f"{assignment} has not changed since it was {verb}. Hand out handouts/{assignment}.zip"])
+            summary.notices += course.store.read("released", assignment)["notices"]
+            update_exchange(course, assignment, summary)
+            return summary
         try:
             edition = build_edition(course, assignment)
             blueprint = edition.blueprint
@@ -94,10 +103,18 @@ def release(course: Course, assignment: str, verb: str = "released") -> Summary:
         replace_folder(handouts / "one-file" / assignment, one_file)
         details = f" ({blueprint.max_score:g} points; {_what_is_checked(blueprint)})" if blueprint.sheets else ""
         summary = Summary([f"{assignment} is {verb}{details}. Hand out handouts/{assignment}.zip"], notices)
-        summary.notices += [f"{name} is declared, but has no cells in the master." for name in edition.unused]
-        summary.notices += _notebooks_left_out(course, assignment)
+        lasting = [f"{name} is declared, but has no cells in the master." for name in edition.unused]
+        lasting += _notebooks_left_out(course, assignment)
+        summary.notices += lasting
+        course.store.write("released", assignment, {"state": state_of(course, assignment), "notices": lasting})
         update_exchange(course, assignment, summary)
     return summary
+
+
+def is_fresh(course: Course, db: Session, assignment: str) -> bool:
+    in_gradebook = db.scalar(select(api.Assignment).filter_by(name=assignment))
+    was = course.store.read("released", assignment, {}).get("state")
+    return bool(was and in_gradebook and in_gradebook.notebooks) and was == state_of(course, assignment)
 
 
 def _checks_until_right(course: Course, assignment: str) -> bool:

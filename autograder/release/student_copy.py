@@ -11,6 +11,7 @@ from nbformat import NotebookNode
 from nbgrader import preprocessors, utils
 from nbgrader.converters import GenerateAssignment
 from nbgrader.nbgraderformat import MetadataValidator
+from nbgrader.nbgraderformat.common import BaseMetadataValidator
 from traitlets.utils.importstring import import_item
 
 from autograder.basics.errors import CourseError
@@ -29,12 +30,27 @@ class StudentCopy:
     slots: list[Slot]
 
 
+class _OncePerShape(BaseMetadataValidator):
+    """nbgrader checks its own schema afresh for every cell, and cells differ in little but their names."""
+
+    passed: set[str] = set()
+
+    def validate_cell(self, cell: NotebookNode) -> None:
+        marks = cell.metadata.get("nbgrader", {}).items()
+        shape = repr([(name, type(value) if name in ("grade_id", "checksum") else value) for name, value in marks])
+        if shape not in self.passed or not marks:
+            super().validate_cell(cell)
+            self.passed.add(shape)
+
+
+class _Validator(MetadataValidator, _OncePerShape):
+    log = _QUIET
+
+
 def read_master(path: Path) -> NotebookNode:
     try:
         notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
-        validator = MetadataValidator()
-        validator.log = _QUIET
-        validator.validate_nb(notebook)
+        _Validator().validate_nb(notebook)
     except Exception as error:
         raise CourseError(f"{path.name} is not a valid nbgrader notebook: {str(error).splitlines()[0]}") from error
     if notebook.metadata.get("kernelspec", {}).get("language", "python") != "python":
@@ -66,7 +82,10 @@ def student_copy(
             models = {grade_id(cell): cell.source for cell in notebook.cells if utils.is_solution(cell)}
         try:
             with contextlib.chdir(course.root):
-                notebook, resources = preprocessor(config=course.config, log=_QUIET)(notebook, resources)
+                if preprocessor is preprocessors.CheckCellMetadata:
+                    _Validator().validate_nb(notebook)
+                else:
+                    notebook, resources = preprocessor(config=course.config, log=_QUIET)(notebook, resources)
         except Exception as error:
             raise CourseError(f"nbgrader's {preprocessor.__name__} refused {path.name}: {error}") from error
         if issubclass(preprocessor, preprocessors.ClearSolutions):

@@ -20,7 +20,7 @@ from autograder.run.watchdog import Watchdog
 
 NO_CONFINEMENT = (
     "Student code cannot be confined here, because {reason}. Grade on Linux: in WSL on Windows, or in a container "
-    "(see the instructors' page). To run it with your own permissions instead, pass --unconfined or set "
+    "(see docs/platforms.md). To run it with your own permissions instead, pass --unconfined or set "
     "c.TreeCourse.unconfined = True."
 )
 

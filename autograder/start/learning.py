@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +13,17 @@ from autograder.release.releasing import build_edition
 from autograder.start.content import fingerprint, fingerprints, first_release, shipped_content
 from autograder.start.courses import init
 from autograder.start.upgrading import OFFERED, unit_of
+from course_lib.exercises import FIRST_LESSON
 from course_lib.exercises.authoring.bank import package_of
 
 RECORD = ".lessons.json"  # for each lesson's folder: the edition that was put there, and its notebooks' fingerprints
 
 
-def copy_lessons(folder: Path) -> Summary:
-    """A missing or untouched lesson is brought up to date. For one with work in it, the new one is offered."""
+def copy_lessons(folder: Path, can_begin: Callable[[], object] = lambda: None) -> Summary:
+    """A missing or untouched lesson is brought up to date. For one with work in it, the new one is offered.
+
+    `can_begin` is called as soon as the rest can be written beside an open JupyterLab: they are all new folders.
+    """
     record = json.loads((folder / RECORD).read_bytes()) if (folder / RECORD).exists() else first_release("learner")
     editions, places = _editions(), {}
     for name, edition in editions.items():
@@ -34,6 +39,9 @@ def copy_lessons(folder: Path) -> Summary:
     with tempfile.TemporaryDirectory() as scratch:
         course = init(Path(scratch))
         for name, place in progress(places.items(), "Preparing your lessons"):
+            waiting = list(places.values())[list(places).index(name) :]
+            if (folder / FIRST_LESSON).exists() and not any((folder / each).exists() for each in waiting):
+                can_begin()
             built = build_edition(course, name, for_class=False)
             course.store.write("numbers", name, built.numbers)  # which the practice bank must avoid
             (write_files if (folder / place).exists() else replace_folder)(

@@ -67,4 +67,4 @@ class Bank:
             if getattr(value, "__module__", None) == module.__name__
             for each in getattr(value, "exercises", [])
         ]
-        return [*(each.declaration() for each in worked), *getattr(package, "EXERCISES", [])]
+        return [*(each.declaration for each in worked), *getattr(package, "EXERCISES", [])]

@@ -15,6 +15,7 @@ from course_lib.plain import decode, encode
 GRADED_VARIANTS = 60
 PRACTICE_VARIANTS = 40
 REHEARSAL_VARIANTS = 20
+STUDY_VARIANTS = 10  # for someone on their own, who has the practice bank for more
 TRIES_FOR_EACH = 300
 
 

@@ -1,7 +1,9 @@
 """`@exercise`: from a function that works a problem through, to the `Exercise` that everything else reads."""
 
 import copy
+import functools
 import inspect
+import pickle
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -28,6 +30,7 @@ Data = dict[str, Any]
 Draw = Callable[[Random], Data | None]  # None from it means "draw again"
 Work = TypeVar("Work", bound=Callable[..., None])
 SAMPLE_TRIES = 10_000
+REMEMBERED = 200  # sets of data, from their drawing until their sheet is built
 
 
 def exercise(
@@ -71,7 +74,9 @@ class Worked:
         self._wanted = None if takes_all else {each.name for each in parameters}
         self._sample: Ask | None = None
         self._last: tuple[Given, Ask] | None = None
+        self._run_once = functools.lru_cache(REMEMBERED)(lambda data: self._run(Given(**pickle.loads(data))))
 
+    @functools.cached_property
     def declaration(self) -> Declaration:
         """What does not depend on the data, such as the mistakes' names, is read from one sample."""
         sample = self._sample = self._run(self._sample_data())
@@ -125,14 +130,16 @@ class Worked:
         return Part(sample.name, sample.form, answer, sample.step, mistakes, sample.note, formula)
 
     def _on(self, given: Given) -> Ask:
-        """The function runs once for a set of data, however many of its values are wanted."""
+        """The function runs once for a set of data, however many of its values are wanted, and whenever."""
         if self._last is None or self._last[0] is not given:
-            self._last = given, self._run(given)
+            self._last = given, self._run_once(pickle.dumps(self._arguments(given)))
         return self._last[1]
 
+    def _arguments(self, given: Given) -> Data:
+        return {name: value for name, value in vars(given).items() if self._wanted is None or name in self._wanted}
+
     def _run(self, given: Given, random: Random | None = None) -> Ask:
-        ask = Ask(self.id, random or Random(0))
-        data = {name: value for name, value in vars(given).items() if self._wanted is None or name in self._wanted}
+        ask, data = Ask(self.id, random or Random(0)), self._arguments(given)
         try:
             self.work(ask, **copy.deepcopy(data))
         except Exception as error:
