@@ -31,7 +31,8 @@ def dependence(ask: Ask, tree: Split, age: list[int], miles: list[int]) -> None:
     ask.question(
         tree_and_drivers_text(tree, age, miles),
         f"Give every driver the age {young}, and list the five predictions in the table's order (`{ask.id}_rows`). "
-        f"Then find the partial dependence on age at {young} (`{ask.id}_young`) and at {old} (`{ask.id}_old`).",
+        f"Then find the partial dependence on age at {young} (`{ask.id}_young`) and at {old} (`{ask.id}_old`). "
+        "Answer in hundreds of dollars, as the tree does.",
     )
 
     step = "Change only the age. Each driver keeps their own miles."
@@ -71,31 +72,37 @@ def _draw_curves(random: Random) -> Data:
 def ice(ask: Ask, curves: list[list[int]], chosen: int) -> None:
     values, name = np.array(curves), "ABCD"[chosen]
     means, curve = values.mean(axis=0), values[chosen]
+    later, changes = curve[1:], curve[1:] - curve[0]
     ask.question(
         "The data has four drivers. The table shows what a model predicts for each driver at three ages, when the "
         "driver's other features stay as they are. So each row of the table is an ICE curve."
         + table({"driver": "ABCD", "age 20": values[:, 0], "age 40": values[:, 1], "age 60": values[:, 2]}),
-        f"List the partial dependence at ages 20, 40 and 60 (`{ask.id}_mean`). Then list the ICE curve of driver "
-        f"{name}, centred at age 20, at the same three ages (`{ask.id}_centred`).",
+        f"List the partial dependence at ages 20, 40 and 60 (`{ask.id}_mean`). Then centre the ICE curve of "
+        f"driver {name} at age 20. List its values at ages 40 and 60 only (`{ask.id}_centred`).",
     )
 
     note = "a list of three numbers"
     mean = ask.answer(f"{ask.id}_mean", ListOf(Number()), means, "At each age, average the four drivers.", note)
     mean.mistake("along_rows", values.mean(axis=1), "You averaged each driver over the ages. Average each column.")
     mean.mistake("total", values.sum(axis=0), "You added the predictions. Now divide by the number of drivers.")
-    step = "Subtract the driver's own prediction at age 20 from each of the driver's three predictions."
-    centred = ask.answer(f"{ask.id}_centred", ListOf(Number()), curve - curve[0], step, note)
-    centred.mistake("from_mean_curve", curve - means, "You subtracted the mean curve. Subtract the curve's own start.")
-    centred.mistake("from_own_mean", curve - curve.mean(), "You subtracted the curve's mean. Subtract its first value.")
-    centred.mistake("sign_reversed", curve[0] - curve, "You subtracted the wrong way round. A fall must be negative.")
-    neighbours = np.diff(curve, prepend=curve[0])
+    step = "Subtract the driver's own prediction at age 20 from the driver's predictions at ages 40 and 60."
+    centred = ask.answer(
+        f"{ask.id}_centred", ListOf(Number()), changes, step, "a list of two numbers: age 40, then age 60"
+    )
+    centred.mistake(
+        "from_mean_curve", later - means[1:], "You subtracted the mean curve. Subtract the curve's own start."
+    )
+    centred.mistake("from_own_mean", later - curve.mean(), "You subtracted the curve's mean. Subtract its first value.")
+    centred.mistake("sign_reversed", -changes, "You subtracted the wrong way round. A fall must be negative.")
+    neighbours = np.diff(curve)
     centred.mistake("from_previous", neighbours, "You subtracted the previous value. Always subtract the first value.")
+    centred.mistake("with_zero", [0, *changes], "You included the 0 at age 20. Leave it out of this list.")
 
     ask.hints("Partial dependence is the mean of the ICE curves.", "A centred curve always starts at 0.")
     ask.solution(
         f"The columns add to {listed(values.sum(axis=0))}. Divide each by 4 to get {final(means)}.",
-        f"Driver {name} has the curve {listed(curve)}. Subtract {curve[0]} from each value to get "
-        f"{final(curve - curve[0])}.",
+        f"Driver {name} has the curve {listed(curve)}. Subtract {curve[0]} from each value. That leaves 0 at age 20, "
+        f"and {final(changes)} at ages 40 and 60.",
     )
 
 

@@ -43,38 +43,43 @@ def lorenz(ask: Ask, price: list[int], exposure: list[int], loss: list[int]) -> 
     ask.question(
         "A model puts policies into three classes."
         + table({"class": "ABC", "price for a year": price, "exposure (years)": exposure, "actual losses": loss}),
-        "Its Lorenz curve takes the cheapest class first, and runs from (0, 0) to (1, 1). List the running share of "
-        f"exposure after each of the three classes (`{ask.id}_across`), and the running share of losses "
-        f"(`{ask.id}_up`). Then find the Gini coefficient (`{ask.id}_gini`).",
+        "Its Lorenz curve takes the cheapest class first, and runs from (0, 0) to (1, 1). It has two points between "
+        f"those ends. For these two points only, list the running shares of exposure (`{ask.id}_across`), and the "
+        f"running shares of losses (`{ask.id}_up`). Then find the Gini coefficient (`{ask.id}_gini`).",
     )
 
     def shares(name: str, axis: int, step: str) -> Answer:
         def sorted_by(key: ArrayLike) -> np.ndarray:
-            return lorenz_curve(key, exposure, loss)[axis][1:]
+            return lorenz_curve(key, exposure, loss)[axis][1:-1]
 
         right = sorted_by(price)
-        part = ask.answer(f"{ask.id}_{name}", ListOf(Number()), right, step, "a list of three numbers, ending in 1")
+        part = ask.answer(f"{ask.id}_{name}", ListOf(Number()), right, step, "a list of two numbers, without 0 and 1")
         part.mistake("not_sorted", sorted_by(range(3)), "You kept the table's order. Sort the classes by price.")
         part.mistake("dearest_first", sorted_by(np.negative(price)), "You began with the highest price. Reverse that.")
         part.mistake("sorted_by_loss", sorted_by(loss), "You sorted by the actual losses. Sort by price.")
         part.mistake("not_running", np.diff(right, prepend=0), "You gave each class's own share. Add them as you go.")
-        part.mistake("with_zero", np.append(0, right), "You included the starting 0. Leave it out of this list.")
+        part.mistake("with_one", [*right, 1], "You included the final 1. Leave it out of this list.")
+        part.mistake("with_zero", [0, *right], "You included the starting 0. Leave it out of this list.")
+        part.mistake("with_ends", [0, *right, 1], "You included the starting 0 and the final 1. Leave both out.")
         return part
 
     x = shares("across", 0, "Sort by price. Add up the exposure as you go, and divide by the total exposure.")
     y = shares("up", 1, "Sort by price. Add up the losses as you go, and divide by the total losses.")
     coefficient = ask.number(f"{ask.id}_gini", gini, "Add the areas of three trapezoids. Then find 1 − 2 × area.")
     coefficient.mistakes(gini_mistakes(across, up))
-    coefficient.follows("1 - np.sum((x - np.append(0, x[:-1])) * (y + np.append(0, y[:-1])))", x=x, y=y)
+    coefficient.follows(
+        "1 - np.sum((np.append(x, 1) - np.append(0, x)) * (np.append(y, 1) + np.append(0, y)))", x=x, y=y
+    )
 
     ask.hints(
         "The prices only give the order. The shares come from the other two columns.",
-        "A strip's area is its width times the mean of its two heights. The first strip starts at height 0.",
+        "A strip's area is its width times the mean of its two heights. The first strip starts at height 0, and "
+        "the third ends at height 1.",
     )
     ask.solution(
-        f"From the lowest price, the order is {listed('ABC'[k] for k in np.argsort(price))}. The running shares of the "
-        f"{sum(exposure)} years are {final(across[1:])}. The running shares of the {sum(loss)} in losses are "
-        f"{final(up[1:])}.",
+        f"From the lowest price, the order is {listed('ABC'[k] for k in np.argsort(price))}. After one class and after "
+        f"two, the running shares of the {sum(exposure)} years are {final(across[1:-1])}. The running shares of the "
+        f"{sum(loss)} in losses are {final(up[1:-1])}. The third class brings both shares to 1.",
         f"The strips have the areas {listed(strips)}, which add to {num(strips.sum())}. The Gini coefficient is "
         f"1 − 2 × {num(strips.sum())} = {final(gini)}.",
     )

@@ -89,7 +89,7 @@ def write_gini(ask: Ask) -> None:
     ask.question(
         "Write `gini_coefficient(across, up)`. The two arrays give the points of a Lorenz curve in order, from (0, 0) "
         "to (1, 1). Straight lines join the points. Return 1 − 2 × the area under the curve. The result is negative if "
-        "the area is more than one half."
+        "the area is more than one half. Calculate the area yourself, without scikit-learn's `auc`."
     )
     step = "Each strip's area is its width times the mean of its two heights."
     function = ask.function("gini_coefficient", gini_coefficient, step)

@@ -48,7 +48,8 @@ def shapley(ask: Ask, tree: Split, age: list[int], miles: list[int], chosen: int
         f"Explain the prediction for driver {'ABCDE'[chosen]}, with all five rows as the background. The worth of a "
         "set of features is the mean prediction when every background row takes this driver's values for them.",
         f"Find the baseline, which is the worth of no features (`{ask.id}_baseline`). List the worth of age alone and "
-        f"of miles alone (`{ask.id}_worths`). Then list the Shapley values of age and of miles (`{ask.id}_shares`).",
+        f"of miles alone (`{ask.id}_worths`). Then list the Shapley values of age and of miles (`{ask.id}_shares`). "
+        "Answer in hundreds of dollars, as the tree does.",
     )
 
     start = ask.number(f"{ask.id}_baseline", baseline, "Predict for the five rows as they are, and take the mean.")

@@ -109,10 +109,13 @@ def test_right_functions_earn_full_credit(exercise, function, seed):
         ("dependence", "old", 6),
         ("impossible", "gap", 150),
         ("ice", "mean", [15, 9, 12]),
+        ("ice", "centred", [-11, -7]),
         ("shapley", "shares", [4.4, -5.2]),
         ("three", "age", "49/3"),
         ("shapley_boosted", "prediction", 54.6),
         ("stand_in", "fidelity", "80/99"),
+        ("lorenz", "across", [0.4, 0.9]),
+        ("lorenz", "up", [0.15, 0.75]),
         ("lorenz", "gini", 0.315),
         ("proxy", "part", 90),
         ("double_lift", "old", [0.7846, 1.4]),
@@ -120,6 +123,14 @@ def test_right_functions_earn_full_credit(exercise, function, seed):
 )
 def test_hand_answers(exercise, part, answer):
     assert check_part(LESSON, exercise, f"{exercise}_{part}", answer).outcome is Outcome.RIGHT
+
+
+@pytest.mark.parametrize(
+    ("exercise", "part", "answer"),
+    [("ice", "centred", [0, 99, 99]), ("lorenz", "across", [0.01, 0.02, 1]), ("lorenz", "up", [0.01, 0.02, 1])],
+)
+def test_the_fixed_end_of_a_curve_earns_nothing(exercise, part, answer):
+    assert check_part(LESSON, exercise, f"{exercise}_{part}", answer).credit == 0
 
 
 @pytest.mark.parametrize("exercise", ["stand_in", "own_surrogate"])
@@ -204,7 +215,7 @@ def test_what_is_said_of_the_lorenz_curves_and_the_double_lift(held_out):
     actual, new, old = (np.array([column[rows].mean() for rows in groups]) for column in (visits, booster, glm))
     assert np.all(np.diff(actual) > 0) and np.ptp(old) < 0.3
     assert [*new[[0, -1]].round(1), *actual[[0, -1]].round(1)] == [2.1, 4.1, 2.4, 3.5]
-    assert actual[-1] == pytest.approx((new[-1] + old[-1]) / 2, abs=0.1)
+    assert new[0] < actual[0] < old[0] and old[-1] < actual[-1] < new[-1]
 
 
 def test_bands_of_age_improve_the_glm(held_out):
