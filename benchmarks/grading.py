@@ -9,7 +9,8 @@ from benchmarks.setting import class_work, released_course, timed
 
 LESSONS = [
     "01-tree-structure", "02-node-impurity", "03-choosing-splits", "04-growing-trees", "05-pruning", "06-forests",
-    "07-boosting", "08-insurance-capstone", "09-mock-exam",
+    "07-boosting", "08-insurance-capstone", "09-mock-exam", "10-claim-frequency", "11-modern-boosting",
+    "12-explaining-models",
 ]  # fmt: skip
 
 

@@ -3,17 +3,20 @@
 import json
 import re
 import statistics
+import subprocess
 import time
 from pathlib import Path
 
 import nbformat
+import psutil
 from nbclient import NotebookClient
 
 from autograder.course.blueprint import Blueprint
 from autograder.course.folder import Course
 from autograder.rebuild.filling import filled_notebook, notebook_cell
-from benchmarks.setting import released_course, timed
+from benchmarks.setting import SCRIPTS, released_course, timed
 
+LESSON = "02-node-impurity"
 # Run in the lesson's own kernel, after its last cell.
 MEASURE = """
 import json, time
@@ -57,6 +60,17 @@ def lesson_timings(course: Course, assignment: str) -> dict[str, list[float]]:
     return json.loads(printed) | {"Run All, with the kernel's start": [times[-1] - times[0]]}
 
 
+def until_lab_listens(folder: Path) -> float:
+    command = [str(SCRIPTS / "treecourse"), "learn", "--folder", "new", "--no-browser", "--ip=127.0.0.1", "--port=0"]
+    start = time.perf_counter()
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as learn:
+        next(line for line in learn.stderr or [] if b"is running at" in line)
+        seconds = time.perf_counter() - start
+        for process in [*psutil.Process(learn.pid).children(recursive=True), learn]:
+            process.kill()
+    return seconds
+
+
 def main() -> None:
     rows: dict[str, list[float]] = {}
     with released_course() as course:
@@ -64,11 +78,20 @@ def main() -> None:
             "`treecourse --help`": ["treecourse --help"] * 5,
             "`import course_lib`, with Python's start": ["python -c __import__('course_lib')"] * 5,
             "`treecourse release`, one assignment": [f"treecourse release {name}" for name in course.assignments()],
-            "`treecourse learn`, first time": ["treecourse learn --no-lab"],
+            "`treecourse release`, everything, unchanged": ["treecourse release"],
+            "A command that only opens the course": [f"treecourse due {LESSON}"] * 5,
+            "`treecourse catalogue`": ["treecourse catalogue"],
+            "`treecourse compose`, 20 from 8 lessons": ["treecourse compose final --from 0[1-8]* --count 20 --exam"],
+            "`treecourse print --versions 30` of that, with its release": ["treecourse print final --versions 30"],
+            "The same, once it is released": ["treecourse print final --versions 30"],
+            "`treecourse print`, a lesson": [f"treecourse print {LESSON} --solutions"],
+            "`treecourse upgrade`, with nothing to do": ["treecourse upgrade"],
+            "`treecourse learn`, first time, all lessons": ["treecourse learn --no-lab"],
             "`treecourse demo`": ["treecourse demo"],
         }
         for label, runs in commands.items():
             rows[label] = [timed(course.root, command).seconds for command in runs]
+        rows["`treecourse learn`, first time, until JupyterLab listens"] = [until_lab_listens(course.root)]
         for assignment in filter(re.compile(r"\d").match, course.assignments()):
             for label, seconds in lesson_timings(course, assignment).items():
                 rows.setdefault(label, []).extend(seconds)

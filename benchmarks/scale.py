@@ -13,8 +13,12 @@ COMMANDS = {
     "grade": "grade {} --jobs 2",
     "grade, nothing new": "grade {} --jobs 2",
     "feedback": "feedback {}",
-    "report": "report {}",
+    "report, with the copying check": "report {}",
     "export": "export {} --sheet sheet.csv --output marks.csv --unmarked-as-zero",
+    "show": "show 1007 {}",
+    "adjust --waive": "adjust {} check1 --waive --reason misprint",
+    "export --term": "export --term --output term.csv",
+    "report --term": "report --term",
 }
 
 

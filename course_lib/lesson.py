@@ -26,9 +26,7 @@ NAME_WANTED = (
     "**⚠ Your name is missing.** This question is on your own numbers. Type your login into the `student_id` cell "
     "at the top and run it. Then run the cell that shows this question."
 )
-REHEARSAL = (
-    'To try the same question on other numbers, with a full diagnosis, run `lesson.rehearse("{}")` in a new cell.'
-)
+REHEARSAL = 'To try the same question on other numbers, with a full diagnosis, run `given = lesson.rehearse("{}")`.'
 
 # By assignment, so that running the set-up cell again forgets no check.
 _last_checks: defaultdict[str, LastChecks] = defaultdict(LastChecks)

@@ -36,7 +36,7 @@ class _Statement:
 def lifted(entry: Entry) -> Lifted:
     """What only the model answer uses goes inside its solution, where students never see it."""
     if not entry.answer_cell:
-        return Lifted("", f"{BEGIN}\n{_from_declaration(entry)}\n{END}", "given")
+        return Lifted("", f"{BEGIN}\n{_from_declaration(entry)}\n{END}", f"my_{entry.exercise.id}")
     ask = ASK.search(entry.answer_cell)
     answer, data_name = ASK.sub("", entry.answer_cell).strip("\n"), (ask and ask[1]) or ""
     above, needed = _statements_above(entry), names_in(answer).needs - {data_name}

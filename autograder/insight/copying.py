@@ -97,7 +97,10 @@ class CopyFinder:
             if slot.by_hand or "function" in self.blueprint.sheets.get(slot.exercise, {}):
                 cell = self.answer_cells.get((notebook, slot.exercise), slot)
                 is_code, question = cell.kind == "code", self.blueprint.question_of(notebook, slot)
-                expected = set().union(*(phrases(text, is_code) for text in (cell.model, cell.released, question)))
+                variant = self.blueprint.sheets[slot.exercise]["variants"][0] if slot.exercise else None
+                typical_bugs = variant["mistaken_code"][slot.names[0]].values() if variant else []
+                usual = [cell.model, cell.released, question, *typical_bugs]
+                expected = set().union(*(phrases(text, is_code) for text in usual))
                 texts = {student: phrases(cells[label]["answer"], is_code) for student, cells in self.cells.items()}
                 yield from ((label, pair, likeness) for pair, likeness in alike_texts(texts, expected, RARE))
 

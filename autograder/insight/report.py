@@ -100,5 +100,5 @@ def write_report(course: Course, assignment: str) -> Summary:
         "shown": TO_TEACH_AGAIN,
     }
     write_file(path, page("report.html", tally=tally, attention=attention, blueprint=blueprint, **values))
-    copying = [f"{len(suspicions)} pairs show signs of copying, for you to judge: {pairs}"] if suspicions else []
+    copying = [f"Pairs with signs of copying, for you to judge: {len(suspicions)}, in {pairs}"] if suspicions else []
     return Summary([*copying, f"{assignment}: the report is {path}"])

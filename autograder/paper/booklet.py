@@ -2,6 +2,7 @@
 
 import base64
 import re
+import subprocess
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -88,7 +89,7 @@ class Booklet:
             resources = {"metadata": {"path": scratch}}
             NotebookClient(
                 notebook, timeout=600, allow_errors=True, coalesce_streams=True, resources=resources
-            ).execute()
+            ).execute(stderr=subprocess.DEVNULL)
         return [cell.get("outputs", []) for cell in notebook.cells[1:]]
 
     def _text(self, document: Document, slot: Slot) -> list[Block]:

@@ -1,6 +1,7 @@
 """Grading the model answers and a blank notebook with the real grader, before any student meets it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from autograder.basics.errors import CourseError, Unusable
@@ -21,7 +22,7 @@ def try_out(job: Job) -> None:
     names = NAMES if any(sheet["drawn"] for sheet in blueprint.sheets.values()) else NAMES[:1]
     answers: list[tuple[str, Callable[[Slot], str]]] = [(n, partial(blueprint.model_for, name=n)) for n in names]
     answers.append(("", lambda slot: slot.released))
-    with local_workers(job, 1) as workers:
+    with local_workers(replace(job, runs_examples=True), 1) as workers:
         for name, answer in progress(answers, f"Checking {blueprint.assignment}"):
             files = {f"{n}.ipynb": as_json(filled_notebook(s, name, answer)) for n, s in blueprint.notebooks.items()}
             graded = workers.submit(name, files).result()

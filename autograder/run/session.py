@@ -110,6 +110,9 @@ class Session:
             reply["last_value"] = encode(result.result)
         return reply | {"finished": True}
 
+    def skip(self, request: Request) -> Reply:
+        return {}
+
     def check(self, request: Request) -> Reply:
         self.checks.note_variables("check", request["exercise"], self.shell.user_ns)
         return {}

@@ -145,6 +145,15 @@ class Shell(InteractiveShell):
             return super().transform_cell(raw_cell)
         return raw_cell + "\n"
 
+    def should_run_async(self, raw_cell: str, **options: Any) -> bool:
+        return ("await" in raw_cell or "async" in raw_cell) and super().should_run_async(raw_cell, **options)
+
+    def transform_ast(self, node: Any) -> Any:
+        """IPython then walks the whole cell to mend its line numbers, which ours already have."""
+        if len(self.ast_transformers) > 1:
+            return super().transform_ast(node)
+        return self.ast_transformers[0].visit(node)
+
     def _tee(self, channel: str) -> Any:
         return contextlib.nullcontext()  # IPython would keep its own copy of all output, with no limit
 

@@ -34,7 +34,7 @@ def warm_up(home: Path, setup: dict[str, Any]) -> Session:
     session = Session(shell, Checks(key["sheets"], key["stamp"], setup["name_variable"], shell.user_ns))
     session.answer({"do": "run", "source": "import matplotlib.pyplot\n%matplotlib inline\n0", "seconds": 600})
     session.shell.user_ns.pop("matplotlib", None)
-    for statement in setup["imports"]:
+    for statement in ["import numpy.ma, numpy.random", *setup["imports"]]:  # NumPy loads those two on first use
         with contextlib.suppress(Exception):  # the cell will report it
             exec(statement, {})
     for name in [name for name in sys.modules if name.partition(".")[0] in setup["own_modules"]]:

@@ -26,6 +26,7 @@ class Judge:
     def __init__(self, blueprint: Blueprint, rebuilt: Rebuilt, reading: Reading) -> None:
         self.blueprint, self.rebuilt, self.reading = blueprint, rebuilt, reading
         self.names: set[str] = set()
+        self.theirs = [each for each in rebuilt.cells if each.is_students and not each.blank]
 
     def results(self) -> dict[str, CellResult]:
         # Text of the student's own might be a written answer in the wrong place: a person should look.
@@ -81,13 +82,12 @@ class Judge:
 
     def _work_behind(self, slot: Slot, result: CellResult) -> list[object]:
         """What a mark or a comment on this cell is about, besides the text of its answer cell."""
-        theirs = [each for each in self.rebuilt.cells if each.is_students and not each.blank]
         if answer := self.reading.answers.get(slot.exercise):
-            defining = (c for c in theirs if c.kind == "code" and slot.names[0] in c.source)
+            defining = (c for c in self.theirs if c.kind == "code" and slot.names[0] in c.source)
             return answer.values or [squeezed(c.source) for c in defining if slot.names[0] in names_in(c.source).binds]
         if slot.role == "answer":
             return []
-        return [squeezed(each.source) for each in theirs] if slot.by_hand else [result.get("score")]
+        return [squeezed(each.source) for each in self.theirs] if slot.by_hand else [result.get("score")]
 
 
 def _plain_test(slot: Slot, reply: Reply) -> CellResult:

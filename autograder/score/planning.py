@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from autograder.rebuild.assembling import Cell
 from autograder.rebuild.ordering import Turn
 from autograder.run.protocol import Reply, Request
+from autograder.score.examples import idle_examples
 from course_lib.checking.functions import OUT_OF_TIME, Trial
 from course_lib.checking.sheet import Sheet
 
@@ -34,11 +35,13 @@ class Runner:
     names_shown: dict[str, str]
     seconds: float
     run: Run
+    runs_examples: bool
 
     def gather_evidence(self, turns: list[Turn]) -> Evidence:
         """Hidden inputs go last, so nothing that a student is later shown can carry one."""
         begin = Request(do="begin", names=self.names_shown, seconds=self.seconds)
-        cells = list(map(self._request_for, turns))
+        idle = idle_examples(turns) if self.sheets and not self.runs_examples else set()
+        cells = [Request(do="skip", seconds=self.seconds) if t.cell in idle else self._request_for(t) for t in turns]
         cases = [
             (sheet, case, is_hidden)
             for is_hidden in (False, True)

@@ -32,6 +32,7 @@ class Job:
     private: list[str]
     limits: Limits
     must_confine: bool
+    runs_examples: bool = False  # even those that no answer rests on
 
     def setup(self) -> Setup:
         blueprint = self.blueprint
@@ -78,7 +79,9 @@ def grade_files(job: Job, student: str, files: Files, run: Callable[[Files, list
             continue
         exercises = {slot.exercise: blueprint.sheets[slot.exercise] for slot in slots if slot.exercise}
         beside = _with_given(seen_from(found.path, files), job.given_files)
-        runner = Runner(exercises, found.rebuilt.shown.names, job.limits.cell_seconds, partial(run, beside))
+        runner = Runner(
+            exercises, found.rebuilt.shown.names, job.limits.cell_seconds, partial(run, beside), job.runs_examples
+        )
         reading = read_by_running(found.rebuilt, runner)
         judge = Judge(blueprint, found.rebuilt, reading)
         result["cells"][name] = judge.results()

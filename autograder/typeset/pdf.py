@@ -11,7 +11,7 @@ from autograder.basics.files import write_files
 from autograder.typeset.documents import Block, Document
 
 PAPER_SIZES = {"a4": "a4", "letter": "us-letter"}
-MARKDOWN = "gfm-tex_math_gfm-yaml_metadata_block-autolink_bare_uris-emoji-gfm_auto_identifiers-footnotes"
+MARKDOWN = "gfm+smart-tex_math_gfm-yaml_metadata_block-autolink_bare_uris-emoji-gfm_auto_identifiers-footnotes"
 BETWEEN = "TREECOURSEBETWEENTEXTS"
 AT_ONCE = 400  # files on one command line
 

@@ -36,6 +36,8 @@ class Number(Form):
         return read_number(answer)[0]
 
     def credit(self, reading: Any, right: Any, mistaken: list[Any]) -> float:
+        if same_number(reading[0], right[0]):
+            return 1.0
         low, high = self.interval(right[0], [each[0] for each in mistaken])
         return float(low <= reading[0] <= high or any(same_number(reading[0], end) for end in (low, high)))
 

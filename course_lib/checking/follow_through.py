@@ -20,6 +20,7 @@ class Attempt:
     reading: Any
     known: Known
     verdict: Verdict
+    rests_on_invention: bool = False
 
     def is_near(self) -> bool:
         return any(self.form.is_near(self.reading, expected) for expected, mistake in self.known if mistake is None)
@@ -43,6 +44,7 @@ def followed(attempt: Attempt, formula: FormulaSheet, earlier: dict[str, Attempt
         off = [name for name in names if earlier[name].verdict.outcome is not Outcome.RIGHT]
         wrong = [name for name in off if earlier[name].verdict.credit < 1]
         if not _is_one_slip([earlier[name] for name in wrong], len(names)):
+            attempt.rests_on_invention = True
             return attempt.verdict
         result = work_out(formula, values)
         zeros = [earlier[name] for name in wrong if not np.count_nonzero(values[name])]
@@ -66,6 +68,8 @@ def followed(attempt: Attempt, formula: FormulaSheet, earlier: dict[str, Attempt
 
 def _is_one_slip(wrong: list[Attempt], part_count: int) -> bool:
     """Invented numbers must earn nothing, so the wrong values have to show that they were worked out."""
+    if any(attempt.rests_on_invention for attempt in wrong):
+        return False
     is_alone_among_right_ones = len(wrong) == 1 < part_count
     if is_alone_among_right_ones or all(attempt.is_near() for attempt in wrong):
         return True

@@ -19,6 +19,7 @@ PRACTISED = (
 )
 SUBJECT_WORDS = ("tree", "trees")  # which students put in the names of their files
 WRITTEN_QUESTION_STARTS = "**Explain"
+EXAMPLE_CELLS = ("example-", "try-")  # by their ids. Grading runs one only if another cell rests on it
 SECTIONS_OF_EXERCISES = "Check your understanding|Your own numbers|Write the function"  # which teach nothing new
 
 # Nothing else in course_lib goes into a handout.

@@ -107,6 +107,7 @@ def test_the_demo_ends_with_the_report(tmp_path):
     output = treecourse(tmp_path, "demo")
     assert output.count("30 graded") == 2 and "report is" in output.splitlines()[-1]
     assert (
-        output.count("pairs show signs of copying") == 2 and (tmp_path / "tree-course-demo/reports/term.html").exists()
+        output.count("signs of copying, for you to judge") == 2
+        and (tmp_path / "tree-course-demo/reports/term.html").exists()
     )
     assert len(list(tmp_path.glob("tree-course-demo/feedback/*/*/*.html"))) == 60

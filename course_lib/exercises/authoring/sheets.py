@@ -111,9 +111,9 @@ def _coincidences(exercise: Exercise, known: dict[str, Known]) -> str:
     lucky: dict[str, list[str]] = {}
     for part in exercise.parts:
         rights = [reading for reading, name in known[part.name] if not name]
-        names = [
-            name for reading, name in known[part.name] if any(part.form.credit(reading, r, []) == 1 for r in rights)
-        ]
+        mistaken = {name: reading for reading, name in known[part.name] if name}
+        others = list(mistaken.values())
+        names = [name for name in mistaken if any(part.form.credit(mistaken[name], r, others) == 1 for r in rights)]
         for mistake in part.mistakes:
             if mistake.name in names:
                 lucky.setdefault(mistake.message, []).append(f"`{part.name}`")

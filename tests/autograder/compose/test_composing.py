@@ -69,7 +69,7 @@ def test_variables_that_would_clash_are_renamed_and_an_exercise_needs_no_cells(r
     room("release", "hw")
     assert "own_node_mean_2" in key_of(room, "hw")["sheets"][f"{LESSON}/twice"]["variants"][0]["question"]
     work = room.work("ada", "hw")
-    work["twice-answer"] = "own_node_mean_2 = np.mean(given.y) * 1.1\ndoubled = 2 * own_node_mean_2"
+    work["twice-answer"] = "own_node_mean_2 = np.mean(my_twice.y) * 1.1\ndoubled = 2 * own_node_mean_2"
     room.hand_in("ada", work, "hw")
     room("grade", "hw")
     assert room.scores("hw") == {"ada": 3}

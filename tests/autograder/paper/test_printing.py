@@ -112,7 +112,7 @@ def test_peoples_text_stays_text_in_the_typesetter(room):
             nbgrader_cell("aside", f"{MARKUP}\n\n```{{=typst}}\n#panic()\n```\n![a](http://x/y.png)", kind="markdown")
         )
     room("print", LESSON)
-    assert '#panic("x") #import "@preview/a:1.0.0"' in text_of(room.root / "printed" / LESSON / f"{LESSON}.pdf")
+    assert "#panic(“x”) #import “@preview/a:1.0.0”" in text_of(room.root / "printed" / LESSON / f"{LESSON}.pdf")
 
     work = room.work("ada")
     work["why_squares"], work["check1-answer"] = MARKUP, f"check1_mean = {MARKUP!r}"

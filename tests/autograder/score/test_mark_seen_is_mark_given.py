@@ -5,10 +5,11 @@ import re
 import shutil
 from random import Random
 
+import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from tests.courses import LESSON, Classroom, new_cell
+from tests.courses import LESSON, Classroom, nbgrader_cell, new_cell
 
 CAPSTONE = "08-insurance-capstone"
 
@@ -193,3 +194,33 @@ def test_a_classmates_name_or_file_is_named_though_they_handed_in_nothing(room, 
         assert "ada (Ada L) used the name 'ben', which belongs to ben (Ben M)" in text
         assert "cy (Cy N) has checks that were run under the hub login 'ben'" in text
         assert "used the name 'evee', which is not their login" in text and "(Dee O) used" not in text
+
+
+@pytest.mark.parametrize(
+    "q",
+    [
+        "sum(shares)",
+        "helper()",
+        "globals()['shares'][0] * 2",
+        "eval('sum(shares)')",
+        "%timeit -q -n1 -r1 shares\ncheck3_q = 14",
+    ],
+)
+def test_an_example_that_an_answer_rests_on_is_run_and_an_idle_one_is_not(room, q):
+    examples = [
+        "half = 7",
+        "shares = [half]",
+        "shares.append(half)",
+        "def helper(): return sum(shares)",
+        "print('idle')",
+    ]
+    with room.master() as master:
+        place = master.place("example")
+        master.cells[place:place] = [nbgrader_cell(f"example-{n}", source) for n, source in enumerate(examples)]
+    room("release", LESSON)
+    work = room.work("ada")
+    work["check3-answer"] = f"check3_mean = 5\n{'check3_q = ' * ('%' not in q)}{q}"
+    room.hand_in("ada", work)
+    room("grade")
+    graded = (room.root / "autograded/ada" / LESSON / f"{LESSON}.ipynb").read_text("utf-8")
+    assert room.scores() == {"ada": room.full()} and ('"idle\\n"' in graded) == (q not in ("sum(shares)", "helper()"))

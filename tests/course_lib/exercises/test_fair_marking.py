@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from course_lib.answers import Number
+from course_lib.answers import Number, Threshold
 from course_lib.checking.follow_through import work_out
 from course_lib.checking.sheet import given_from
 from course_lib.checking.values import judge_values
@@ -102,8 +102,11 @@ def test_one_slip_costs_once_and_invented_numbers_earn_nothing(lesson):
         used = {name for formula in formulas.values() for name in formula["parts"].values()} - formulas.keys()
         sources = {p.name: all_right(p.answer(data))[0] for p in exercise.parts if p.name in used}
         numeric = {p.name for p in exercise.parts if Number() in (p.form, getattr(p.form, "item", None))}
-        for name in [name for name in sources.keys() & numeric if np.all(sources[name])]:
-            answers = carried_through(exercise, formulas, data, {name: np.multiply(sources[name], 0.93).tolist()})
+        wrong = {name: np.multiply(sources[name], 0.93).tolist() for name in sources.keys() & numeric if np.all(sources[name])}
+        for part in [part for part in exercise.parts if part.name in sources and part.form == Threshold()]:
+            wrong |= {part.name: value for value in mistaken_values(part, data).values()}
+        for name, value in wrong.items():
+            answers = carried_through(exercise, formulas, data, {name: value})
             verdicts = dict(zip((p.name for p in exercise.parts), judge_values(sheet, number, answers), strict=True))
             assert all(verdict.credit == 1 for part, verdict in verdicts.items() if part != name), (exercise.id, name)
             slips += any(verdict.outcome is Outcome.FOLLOWS for verdict in verdicts.values())
