@@ -62,7 +62,8 @@ def newton_leaf(ask: Ask, p: list[float], y: list[int], rate: float) -> None:
 
     step = "Turn row 1's p into a score, add the shrunken leaf value, and turn the score back."
     new = ask.number(f"{ask.id}_p", after, step)
-    new.follows("1 / (1 + (1 - p) / p * np.exp(-rate * value))", value=leaf, p=p[0], rate=rate)
+    # It rests on the totals too: invented totals can have nearly the right ratio, and must still earn nothing.
+    new.follows("1 / (1 + (1 - p) / p * np.exp(-rate * value))", totals=totals, value=leaf, p=p[0], rate=rate)
     message = "You added the step to the probability. Add it to the log-odds, and convert back."
     new.mistake("adds_to_probability", p[0] + rate * value, message)
     message = "You added the whole leaf value. Multiply it by the learning rate."

@@ -31,7 +31,7 @@ def _draw_split(random: Random) -> Data | None:
     return {"G": G, "H": H, "lam": lam, "gamma": gamma}
 
 
-@exercise("A split with penalties", minutes=5, data={"G": [9, -3], "H": [7, 3], "lam": 2, "gamma": 1.5})
+@exercise("A split with penalties", minutes=5, data={"G": [9, -3], "H": [7, 3], "lam": 2, "gamma": 2.5})
 @exercise("Your split with penalties", id="own_gain", minutes=4, draw=_draw_split)
 def penalised_split(ask: Ask, G: list[int], H: list[int], lam: float, gamma: float) -> None:
     g, h = np.array(G), np.array(H)

@@ -38,7 +38,7 @@ def find_the_leak(ask: Ask) -> None:
     for number, (plan, leaks, message, why) in enumerate(PLANS, 1):
         right, wrong = ("yes", "no") if leaks else ("no", "yes")
         ask.question(f"**Plan {number}** (`find_the_leak_{number}`). {plan}")
-        answer = ask.answer(f"find_the_leak_{number}", YesNo(), right, "Follow the test rows' responses through it.")
+        answer = ask.answer(f"find_the_leak_{number}", YesNo(), right, "Where are the test rows' responses used?")
         answer.mistake("misses_the_leak" if leaks else "sees_a_leak", wrong, message)
         ask.solution(f"Plan {number}: {final(right)}. {why}")
     ask.hints(

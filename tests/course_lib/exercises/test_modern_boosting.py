@@ -112,7 +112,7 @@ def test_scikit_learn_is_refused():
         ("newton_leaf", "totals", [-0.8, 0.74]),
         ("newton_leaf", "p", 0.2569),
         ("penalised_split", "leaves", [-1, 0.6]),
-        ("penalised_split", "net", 2.4),
+        ("penalised_split", "net", 1.4),
         ("bins_save", "cuts", 137),
         ("when_to_flag", "cost", 133.4),
         ("actual_to_expected", "groups", [1.6, 1.05, 0.55]),
