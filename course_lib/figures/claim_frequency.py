@@ -104,8 +104,8 @@ def shrinking(claims: np.ndarray, exposure: np.ndarray, k: float) -> Figure:
             right.annotate(
                 "", (place, end), (place, start), arrowprops={"arrowstyle": "->", "shrinkA": 5, "shrinkB": 4}
             )
-    right.set_xticks(places, [f"{name}: {years:g} years" for name, years in zip("ABCDEF", exposure, strict=False)])
-    right.set(xlabel="leaf", ylabel="claims a year", xlim=(-0.5, len(claims) - 0.5))
+    right.set_xticks(places, [f"{number} ({years:g} years)" for number, years in enumerate(exposure, 1)])
+    right.set(xlabel="leaf (and its exposure)", ylabel="claims a year", xlim=(-0.5, len(claims) - 0.5))
     right.legend(loc="upper right", frameon=True, fontsize=9)
     return picture
 

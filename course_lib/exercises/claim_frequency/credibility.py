@@ -76,7 +76,7 @@ def own_balance(ask: Ask, exposure: list[int], rates: list[float], claims: list[
     expected, actual = each_expected.sum(), sum(claims)
     factor = actual / expected
     ask.question(
-        "A tariff gives these yearly claim rates to the three classes of a portfolio."
+        "An insurer gives these yearly claim rates to the three classes of a portfolio."
         + table({"class": "ABC", "exposure (years)": exposure, "rate": rates, "actual claims": claims})
         + "Find the total expected claims (`own_balance_expected`). Every rate is now multiplied by one factor, so "
         "that the total expected claims equal the total actual claims. Find that factor (`own_balance_factor`), and "

@@ -68,7 +68,7 @@ def motor_tree(ask: Ask) -> None:
 def _visit_deviances() -> tuple[float, float, float, int]:
     """On the held-out rows: the constant's, the tree's, and that of the rows' own mean. Then the number of rows."""
     rows = rand.load()
-    X, visits, held_out = rand.matrix(rows, rand.FACTORS), rows["visits"], rows["person"] % 4 == 0
+    X, visits, held_out = rand.matrix(rows, rand.FACTORS), rows["visits"], rows["person"] % 5 == 3
     ones, actual = np.ones(np.sum(~held_out)), visits[held_out]
     tree = grow(X[~held_out], visits[~held_out], ones, max_depth=2)
     constant, fitted = rate(visits[~held_out], ones), predict(tree, X[held_out])
@@ -81,7 +81,7 @@ def visits_tree(ask: Ask) -> None:
     ask.question(
         "After `from course_lib.data import rand`, `rows = rand.load()` gives a row for each year of each person. "
         'The features are `rand.matrix(rows, rand.FACTORS)`, and the counts are `rows["visits"]`. Every exposure is 1. '
-        'Hold out the rows where `rows["person"] % 4 == 0`. Fit a Poisson tree of depth 2 to the other rows.',
+        'Hold out the rows where `rows["person"] % 5 == 3`. Fit a Poisson tree of depth 2 to the other rows.',
         "Find the tree's mean Poisson deviance on the held-out rows (`visits_tree_deviance`). Find the same for a "
         "model that always predicts the mean of the training rows (`visits_tree_constant`).",
     )
@@ -98,7 +98,7 @@ def visits_tree(ask: Ask) -> None:
     )
 
     ask.hints(
-        'With `held_out = rows["person"] % 4 == 0`, the training rows are `X[~held_out]`. No weights are needed.',
+        'With `held_out = rows["person"] % 5 == 3`, the training rows are `X[~held_out]`. No weights are needed.',
         "`mean_poisson_deviance` takes the actual counts first. It wants an array of predictions, so use `np.full` "
         "for the constant.",
     )

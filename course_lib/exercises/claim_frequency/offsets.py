@@ -64,7 +64,7 @@ def _draw_glm(random: Random) -> Data:
 
 
 @exercise(
-    "Read a Poisson GLM", minutes=4, data={"intercept": -2.6, "city": 0.3, "per_point": 0.1, "points": 4, "months": 3}
+    "Read a Poisson GLM", minutes=4, data={"intercept": -2.6, "city": 0.5, "per_point": 0.1, "points": 4, "months": 3}
 )
 @exercise("Your Poisson GLM", id="own_glm", minutes=4, draw=_draw_glm)
 def read_glm(ask: Ask, intercept: float, city: float, per_point: float, points: int, months: int) -> None:

@@ -19,12 +19,12 @@ def _sides(x: Sequence[int], values: Sequence[int], threshold: float) -> np.ndar
 
 
 def _draw_bands(random: Random) -> Data | None:
-    exposure = random.sample([50, 100, 150, 200, 250, 300], 3)
-    claims = random.sample(range(4, 41), 3)
-    x = sorted(random.sample(range(20, 75, 5), 3))
-    worse, better = sorted(split_gains(x, claims, exposure)[1])
+    exposure = random.sample([50, 100, 150, 200, 250, 300], 4)
+    claims = random.sample(range(4, 41), 4)
+    x = sorted(random.sample(range(20, 75, 5), 4))
+    *_, second, best = sorted(split_gains(x, claims, exposure)[1])
     is_easy = sum(claims) * 1000 % sum(exposure) == 0  # so that the rate has at most three decimals
-    return {"x": x, "exposure": exposure, "claims": claims} if is_easy and better > max(4, 1.2 * worse) else None
+    return {"x": x, "exposure": exposure, "claims": claims} if is_easy and best > max(10, 1.2 * second) else None
 
 
 @exercise(
@@ -32,7 +32,7 @@ def _draw_bands(random: Random) -> Data | None:
     minutes=8,
     data={"x": [1, 2, 3, 4], "exposure": [200, 100, 60, 40], "claims": [8, 10, 18, 12], "feature": "power group"},
 )
-@exercise("Your Poisson cut", id="own_cut", minutes=7, draw=_draw_bands)
+@exercise("Your Poisson cut", id="own_cut", minutes=8, draw=_draw_bands)
 def best_cut(ask: Ask, x: list[int], exposure: list[int], claims: list[int], feature: str = "age") -> None:
     thresholds, gains = split_gains(x, claims, exposure)
     threshold, gain, parent = thresholds[gains.argmax()], gains.max(), rate(claims, exposure)
@@ -47,6 +47,11 @@ def best_cut(ask: Ask, x: list[int], exposure: list[int], claims: list[int], fea
 
     cut = ask.answer(f"{ask.id}_threshold", Threshold(), threshold, "Find the gain of every cut, from its totals.")
     cut.mistake("smallest_gain", thresholds[gains.argmin()], "You chose the cut that gains least. Take the largest.")
+    cut.mistake(
+        "second_best",
+        thresholds[gains.argsort()[-2]] if len(gains) > 2 else None,
+        "You chose the second best cut. Compare the gains of all the cuts.",
+    )
 
     step = "On each side of the cut, divide the total claims by the total exposure."
     leaves = ask.answer(f"{ask.id}_rates", ListOf(Number()), rates, step, "a list: [True side, False side]")
@@ -62,9 +67,9 @@ def best_cut(ask: Ask, x: list[int], exposure: list[int], claims: list[int], fea
     leaves.mistake("mean_count", actual / [sum(passes), sum(~passes)], "You averaged the counts. Use the exposure.")
     leaves.mistake("swapped", rates[::-1], "You gave the False side first. Put the True side first.")
 
-    fall = ask.number(
-        f"{ask.id}_gain", gain, "On each side, take claims × ln(leaf rate / parent rate). Add, and double."
-    )
+    # The two terms have opposite signs, so ratios that are rounded to four digits can move the gain's third digit.
+    step = "On each side, take claims × ln(leaf rate / parent rate). Add, and double."
+    fall = ask.number(f"{ask.id}_gain", gain, step, tolerance=0.01)
     fall.follows(
         "2 * (c[x <= t].sum() * np.log(r[0] / parent) + c[x > t].sum() * np.log(r[1] / parent))",
         t=cut,

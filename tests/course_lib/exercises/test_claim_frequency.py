@@ -8,13 +8,14 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.metrics import mean_poisson_deviance, mean_tweedie_deviance
 from sklearn.tree import DecisionTreeRegressor
 
+from course_lib.checking.self_check import self_check
 from course_lib.checking.sheet import given_from
 from course_lib.checking.verdict import Outcome
 from course_lib.data import motor, rand
 from course_lib.explorers import claim_frequency as explorers
 from course_lib.figures import claim_frequency as figures
 from course_lib.reference.claim_frequency import deviance, fit_glm, node_deviance, rate, row_deviances, split_gains
-from tests.lessons import check_part, grade_function, sheet_of
+from tests.lessons import check_part, grade_function, key_sheet_of, sheet_of
 
 LESSON = "10-claim-frequency"
 TRAIN, TEST = motor.training_and_test()
@@ -104,7 +105,7 @@ def poisson_tree(X, claims, exposure, depth):
         ("best_cut", {"_threshold": 2, "_rates": [0.06, 0.3], "_gain": 30.02}),
         ("empty_leaf", {"_z": 0.25, "_rate": 0.09, "_years": 360}),
         ("which_setup", {"_1": "f", "_2": "d"}),
-        ("read_glm", {"_city": 1.35, "_rate": 0.1496, "_expected": 0.03739}),
+        ("read_glm", {"_city": 1.649, "_rate": 0.1827, "_expected": 0.04567}),
         ("count_round", {"_expected": 20, "_value": 0.6, "_rates": [0.108, 0.324]}),
         ("tweedie_rows", {"_responses": [0, 1600], "_deviances": [36, 40]}),
     ],
@@ -122,6 +123,22 @@ def test_own_cuts_are_scikit_learns():
         assert is_right("own_cut", "_gain", parent - sum(children), n)
 
 
+def test_own_cuts_forgive_rounded_ratios_and_favour_no_gap():
+    gaps = []
+    for n, variant in enumerate(sheet_of(LESSON, "own_cut")["variants"]):
+        given = given_from(variant["given"])
+        gaps.append(split_gains(given.x, given.claims, given.exposure)[1].argmax())
+        claims, years = (np.add.reduceat(each, [0, gaps[-1] + 1]) for each in (given.claims, given.exposure))
+        ratios = [float(f"{ratio:.4g}") for ratio in claims / years / rate(claims, years)]
+        assert is_right("own_cut", "_gain", round(2 * claims @ np.log(ratios), 2), n)
+    assert np.bincount(gaps).max() < len(gaps) / 2
+
+
+def test_the_second_best_cut_costs_only_the_threshold():
+    verdicts = self_check(key_sheet_of(LESSON, "best_cut"), 0, [1.5, [0.04, 0.2], 23.29])
+    assert [verdict.outcome for verdict in verdicts] == [Outcome.WRONG, Outcome.FOLLOWS, Outcome.FOLLOWS]
+
+
 @pytest.mark.parametrize(
     ("on_rates", "weighted", "mistake"),
     [(True, True, None), (False, False, "counts"), (True, False, "unweighted"), (False, True, "weighted_counts")],
@@ -137,7 +154,7 @@ def test_the_motor_question_knows_what_scikit_learn_gives(on_rates, weighted, mi
 def test_the_worked_examples():
     claims, exposure = np.array([20, 15, 12, 3]), np.array([50, 100, 150, 200])
     assert split_gains([20, 30, 45, 60], claims, exposure)[1].round(2).tolist() == [31.12, 33.89, 30.82]
-    assert row_deviances(claims, 0.1 * exposure).round(2).tolist() == [25.45, 2.16, 0.64, 22.62]
+    assert row_deviances(claims, 0.1 * exposure).round(3).tolist() == [25.452, 2.164, 0.645, 22.617]
     assert [round(node_deviance(claims[side], exposure[side]), 3) for side in ([0, 1], [2, 3])] == [8.305, 8.681]
     squared = DecisionTreeRegressor(max_depth=1).fit([[20], [30], [45], [60]], claims / exposure, exposure)
     assert squared.tree_.threshold[0] == 25
@@ -197,7 +214,7 @@ def test_the_claims_about_doctor_visits():
     assert np.all(scores["booster"] > np.maximum(scores["GLM"], scores["tree"]))
     assert np.sum(scores["GLM"] > scores["tree"]) == 4
 
-    X, visits, out = rand.matrix(rows, rand.FACTORS), rows["visits"], rows["person"] % 4 == 0
+    X, visits, out = rand.matrix(rows, rand.FACTORS), rows["visits"], rows["person"] % 5 == 3
     tree = poisson_tree(X[~out], visits[~out], np.ones(np.sum(~out)), 2)
     assert is_right("visits_tree", "_deviance", mean_poisson_deviance(visits[out], tree.predict(X[out])))
 
