@@ -5,8 +5,9 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, combinations, pairwise
+from itertools import chain, combinations, pairwise, repeat
 from numbers import Real
+from operator import sub
 from random import Random
 from typing import Any, NamedTuple
 
@@ -22,6 +23,7 @@ MOST_OFFERS = 6  # that are compared on one draw
 ENOUGH_DRAWS = 7  # that give some offer, after which the nearest match will do
 NEAR_ENOUGH = 0.15  # between two chances of being guessed
 SHORTFALL = 4
+NUMBERS = (float, int, Real)  # the first two are much quicker to test for
 
 
 class NotOffered(float):
@@ -45,15 +47,27 @@ class Offer(NamedTuple):
     texts: list[str]
     are_numbers: bool
 
-    def look(self, place: int) -> list[float]:
+    def look(self, place: int) -> Iterator[float]:
         """For each rule of guessing, the chance that it picks this option: negative if it picks what blends in."""
         rules = _scores_of_numbers(self.texts) if self.are_numbers else _scores_of_words(self.texts)
-        rules.append(list(map(len, self.texts)))
-        return [
-            sign * (scores[place] == extreme) / scores.count(extreme)
-            for scores in rules
-            for sign, extreme in ((1, max(scores)), (-1, min(scores)))
-        ]
+        lengths: list[float] = list(map(len, self.texts))
+        for scores in chain(rules, [lengths]):
+            own = scores[place]
+            yield 1 / scores.count(own) if own == max(scores) else 0
+            yield -1 / scores.count(own) if own == min(scores) else 0
+
+    def distance(self, place: int, wanted: list[float], limit: float) -> float:
+        """How far this option's look is from the wanted one. The adding stops at `limit`.
+
+        Mistakes gather around the right answer, so it tends to blend in. Erring on that side counts for more.
+        """
+        total = 0.0
+        for chance, aim in zip(self.look(place), wanted, strict=True):
+            if chance != aim:
+                total += max(0, chance - aim - NEAR_ENOUGH, SHORTFALL * (aim - chance - NEAR_ENOUGH))
+                if total >= limit:
+                    break
+        return total
 
 
 def multiple_choice(
@@ -75,17 +89,19 @@ def multiple_choice(
     middle or the largest, provided that the mistakes can give four values below it and four above.
     """
 
+    scale, layout = 10**decimals, f".{decimals}f"
+
     def shown(value: Any) -> str:
-        if not isinstance(value, Real):
+        if not isinstance(value, NUMBERS):
             return str(value)
         number = float(value)
-        size = math.floor(abs(number) * 10**decimals + 0.5 + 1e-9) / 10**decimals  # halves round up, as by hand
-        return f"{math.copysign(size, number) + 0.0:.{decimals}f}"
+        size = math.floor(abs(number) * scale + 0.5 + 1e-9) / scale  # halves round up, as by hand
+        return format(math.copysign(size, number) + 0.0, layout)
 
     def offers(random: Random, given: Given, place: int | None) -> Iterator[Offer]:
         """Ways to choose four wrong options that leave the right one at `place`, or anywhere if that is None."""
         right = answer(given)
-        text, are_numbers = shown(right), isinstance(right, Real)
+        text, are_numbers = shown(right), isinstance(right, NUMBERS)
         values = [(shown(value), value) for mistake in mistakes if (value := mistake.gives(given)) is not None]
         times = Counter(each for each, _ in values)
         if text in times:
@@ -112,11 +128,11 @@ def multiple_choice(
         if first is None:
             return None
         place = random.randrange(len(LETTERS))
-        wanted, nearest, found, usable = first[1].look(place), math.inf, None, 0
+        wanted, nearest, found, usable = list(first[1].look(place)), math.inf, None, 0
         for data, given in chain([first[0]], stream):
             offer = None
             for offer in offers(random, given, place):
-                distance = sum(map(_mismatch, offer.look(place), wanted))
+                distance = offer.distance(place, wanted, nearest)
                 if distance < nearest:
                     nearest, found = distance, (data, answer(given), offer.texts)
                 if nearest == 0:
@@ -124,7 +140,7 @@ def multiple_choice(
             usable += offer is not None
             if nearest == 0 or usable == ENOUGH_DRAWS:
                 break
-        return _with_options(*found) if found else None
+        return _with_options(*found, decimals) if found else None
 
     def letter_of(value_of: Callable[[Given], Any]) -> Callable[[Given], str | None]:
         def letter(given: Given) -> str | None:
@@ -173,31 +189,25 @@ def _are_apart(texts: list[str], decimals: int) -> bool:
     return not any(math.isclose(a, b, rel_tol=0.005, abs_tol=least_gap) for a, b in pairwise(map(float, texts)))
 
 
-def _mismatch(chance: float, wanted: float) -> float:
-    """Mistakes gather around the right answer, so it tends to blend in. Erring on that side counts for more."""
-    return max(0, chance - wanted - NEAR_ENOUGH, SHORTFALL * (wanted - chance - NEAR_ENOUGH))
-
-
-def _with_options(data: dict[str, Any], right: Any, texts: list[str]) -> dict[str, Any] | None:
-    is_plain = sum(option_for({"A": text}, right) is not None for text in texts) == 1
+def _with_options(data: dict[str, Any], right: Any, texts: list[str], decimals: int) -> dict[str, Any] | None:
+    near = [text for text in texts if not isinstance(right, NUMBERS) or abs(float(text) - float(right)) < 10**-decimals]
+    is_plain = sum(option_for({"A": text}, right) is not None for text in near) == 1
     return data | {"options": dict(zip(LETTERS, texts, strict=True))} if is_plain else None
 
 
-def _scores_of_numbers(texts: list[str]) -> list[list[float]]:
+def _scores_of_numbers(texts: list[str]) -> Iterator[list[float]]:
     """Ways in which a sorted option can stand out. A guesser takes the highest score, or the lowest."""
     values = [int(text.replace(".", "")) for text in texts]  # all have the same decimals
-    total, steps = sum(values), [math.inf, *(b - a for a, b in pairwise(values)), math.inf]
+    total, steps = sum(values), [math.inf, *map(sub, values[1:], values), math.inf]
+    yield list(map(min, steps, steps[1:]))  # the odd one out, or one of the closest pair
+    yield [abs(value * len(values) - total) for value in values]  # the distance from the mean
+    yield [(value % 10 == 0) + (value % 100 == 0) + (value % 1000 == 0) for value in values]  # the roundest
     doubled = {each for a, b in combinations(values, 2) if abs(b - 2 * a) <= abs(b) / 100 for each in (a, b)}
-    return [
-        list(map(min, steps, steps[1:])),  # the odd one out, or one of the closest pair
-        [abs(value * len(values) - total) for value in values],  # the distance from the mean
-        [(value % 10 == 0) + (value % 100 == 0) + (value % 1000 == 0) for value in values],  # the roundest
-        [value not in doubled for value in values],
-    ]
+    yield [value not in doubled for value in values]
 
 
-def _scores_of_words(texts: list[str]) -> list[list[float]]:
-    return [[-sum(_likeness(text, other) for other in texts) for text in texts]]
+def _scores_of_words(texts: list[str]) -> Iterator[list[float]]:
+    yield [-sum(map(_likeness, repeat(text), texts)) for text in texts]
 
 
 @lru_cache(maxsize=4096)

@@ -1,1 +1,1 @@
-"""Five-option questions that belong to no notebook, for composed exams to draw on."""
+"""More exam questions: twenty-five with five options, on lessons 1 to 8 and 10 to 12."""

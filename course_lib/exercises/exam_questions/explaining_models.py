@@ -15,7 +15,7 @@ from course_lib.exercises.recurring.explanations import (
 )
 from course_lib.exercises.recurring.statements import Point, three_of, which_statements
 from course_lib.figures import explaining_models as figures
-from course_lib.reference.explaining_models import gini_coefficient, ice_curves
+from course_lib.reference.explaining_models import gini_coefficient
 from course_lib.tree import Split
 
 LESSON = "12-explaining-models"
@@ -75,7 +75,7 @@ def exam_explanation_statements(ask: Ask, statements: list[str]) -> None:
 )
 def exam_partial_dependence(ask: Ask, tree: Split, age: list[int], miles: list[int], at: int) -> None:
     X = np.column_stack([age, miles])
-    moved = ice_curves(predictor(tree), X, 0, [at])[:, 0]
+    moved = predictor(tree)(np.array([[at, each] for each in miles]))
     ask.question(tree_and_drivers_text(tree, age, miles), f"Calculate the partial dependence on age at age {at}.")
     answer = ask.number(ask.id, moved.mean(), "Give every row that age, predict for each, and take the mean.")
     answer.mistakes(dependence_mistakes(tree, X, at), without=["total"])

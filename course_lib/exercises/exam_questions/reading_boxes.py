@@ -5,8 +5,8 @@ from random import Random
 
 from course_lib.answers import Label
 from course_lib.exercises.authoring import Ask, Data, exercise
+from course_lib.exercises.recurring.small_fits import small_tree
 from course_lib.figures import exam_questions as figures
-from course_lib.reference.growing import grow
 from course_lib.tree import Leaf, Split, Tree, boxes
 
 LESSON, STEP = "01-tree-structure", "Lesson 1 teaches this."
@@ -25,7 +25,7 @@ def _draw_tree(random: Random) -> Data | None:
     sides = random.sample([random.sample(range(10, 35), 2), random.sample(range(55, 80), 2)], 2)
     rows = [[cut + side, lower + step] for side, lower in zip((-1, 1), cuts, strict=True) for step in (-1, 1)]
     X, y = [row[::-1] if root else row for row in rows], sides[0] + sides[1]
-    if cut in cuts or grow(X, y) != _tree(root, cut, cuts, y):
+    if cut in cuts or small_tree(X, y) != _tree(root, cut, cuts, y):
         return None
     return {"root": root, "cut": cut, "cuts": cuts, "leaves": y, "training": [X, y]}
 

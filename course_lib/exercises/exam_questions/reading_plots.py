@@ -9,6 +9,7 @@ import numpy as np
 from course_lib.exercises.authoring import Ask, Data, exercise, listed, num
 from course_lib.exercises.authoring.multiple_choice import offer_between
 from course_lib.exercises.recurring.pruning_tables import draw_pruning_table, one_standard_error_mistakes
+from course_lib.exercises.recurring.small_fits import small_tree
 from course_lib.figures import exam_questions as figures
 from course_lib.reference.boosting import boost, stage_errors
 from course_lib.reference.cross_validation import lowest_error_choice, mean_squared_error, one_standard_error_choice
@@ -60,7 +61,7 @@ def pruning_plot(ask: Ask, nsplit: list[int], rel_error: list[float], xerror: li
 def _errors_by_depth(number: int) -> np.ndarray:
     """On the first 40 rows, which grow the tree, and on the other 80."""
     X, y = simulated(number, 120)
-    guesses = [predict(grow(X[:40], y[:40], max_depth=depth), X) for depth in DEPTHS]
+    guesses = [predict(small_tree(X[:40].tolist(), y[:40].tolist(), depth), X) for depth in DEPTHS]
     return np.array([[mean_squared_error(y[rows], each[rows]) for each in guesses] for rows in np.s_[:40, 40:]])
 
 

@@ -2,12 +2,13 @@
 
 import math
 from random import Random
+from statistics import fmean
 
 from course_lib.exercises.authoring import Ask, Data, exercise, listed, num, table
 from course_lib.exercises.authoring.multiple_choice import offer_between
 from course_lib.exercises.recurring.scoring_splits import Counts, weighted, weighted_mistakes
-from course_lib.reference.growing import grow, predict
-from course_lib.reference.impurity import entropy, error_rate, gini, mean, sum_of_squares
+from course_lib.exercises.recurring.small_fits import boosted_stumps, q_of
+from course_lib.reference.impurity import error_rate, gini
 from course_lib.tree import Split
 
 
@@ -24,7 +25,7 @@ def rss_of_leaves(ask: Ask, sizes: list[int], means: list[int], errors: list[int
 
     rss, between = (
         total(sizes, errors),
-        sum_of_squares([m for m, n in zip(means, sizes, strict=True) for _ in range(n)]),
+        q_of([m for m, n in zip(means, sizes, strict=True) for _ in range(n)]),
     )
     ask.question(
         "A regression tree has three terminal nodes. A node's mean squared error is the mean of its rows' squared "
@@ -37,7 +38,7 @@ def rss_of_leaves(ask: Ask, sizes: list[int], means: list[int], errors: list[int
     for name, value, did in [
         ("errors_added", sum(errors), "added the mean squared errors"),
         ("n_minus_1", rss - sum(errors), "multiplied by n - 1, as for a sample variance"),
-        ("unweighted", mean(errors) * sum(sizes), "multiplied the plain average of the errors by all the rows"),
+        ("unweighted", fmean(errors) * sum(sizes), "multiplied the plain average of the errors by all the rows"),
         ("root_rss", rss + between, "found the RSS of the root, before any split"),
         ("between_nodes", between, "found the RSS that the splits remove"),
         ("average_of_nodes", rss / 3, "averaged the three nodes' sums"),
@@ -61,11 +62,13 @@ def _draw_regions(random: Random) -> Data | None:
     return {"regions": [[count, size - count] for count, size in zip(lapses, sizes, strict=True)]}
 
 
+def _natural(counts: Counts) -> float:
+    total = sum(counts)
+    return -sum(count / total * math.log(count / total) for count in counts if count)
+
+
 @exercise("Cross-entropy in natural logarithms", minutes=4, draw=_draw_regions, options=True, decimals=3)
 def entropy_in_natural_logs(ask: Ask, regions: list[list[int]]) -> None:
-    def natural(counts: Counts) -> float:
-        return float(entropy(counts)) * math.log(2)
-
     left, right = regions
     lapsed, renewed = zip(left, right, strict=True)
     ask.question(
@@ -73,25 +76,25 @@ def entropy_in_natural_logs(ask: Ask, regions: list[list[int]]) -> None:
         + table({"Region": [1, 2], "Lapsed": lapsed, "Renewed": renewed})
         + "Calculate the entropy (the cross-entropy) of the two regions in natural logarithms, weighted by their sizes."
     )
-    answer = ask.number(ask.id, weighted(natural, left, right), "Lesson 3 teaches this.")
+    answer = ask.number(ask.id, weighted(_natural, left, right), "Lesson 3 teaches this.")
     answer.mistakes(
-        weighted_mistakes(natural, left, right),
+        weighted_mistakes(_natural, left, right),
         only=["plain_average", "weights_swapped", "children_added", "fall_instead", "parent_impurity"],
     )
     for name, value, did in [
-        ("bits", weighted(entropy, left, right), "used logarithms to base 2"),
+        ("bits", answer.value / math.log(2), "used logarithms to base 2"),
         ("base_10", answer.value / math.log(10), "used logarithms to base 10"),
         ("gini", weighted(gini, left, right), "found the Gini index"),
         ("error_rate", weighted(error_rate, left, right), "found the classification error rate"),
-        ("purer_region", min(map(natural, regions)), "used only the purer region"),
-        ("other_region", max(map(natural, regions)), "used only the less pure region"),
+        ("purer_region", min(map(_natural, regions)), "used only the purer region"),
+        ("other_region", max(map(_natural, regions)), "used only the less pure region"),
     ]:
         answer.mistake(name, value, f"You {did}. Add -p ln p over the classes of each region, and weight the regions.")
     offer_between(answer, 0.0005, math.log(2))  # the most that two classes can have
     ask.revise("Weighted entropy", lesson="03-choosing-splits", section=4, practice="own_gain")
     ask.hints("Turn each region's counts into shares first.", "Use the ln key, and not the log key.")
     ask.solution(
-        f"Adding $-p \\ln p$ over the two classes gives {natural(left):.4f} in region 1, and {natural(right):.4f} in "
+        f"Adding $-p \\ln p$ over the two classes gives {_natural(left):.4f} in region 1, and {_natural(right):.4f} in "
         f"region 2. The regions hold {sum(left)} and {sum(right)} policies. With those weights, the mean is "
         f"{answer.value:.4f}."
     )
@@ -143,9 +146,7 @@ def features_offered(ask: Ask, p: int, for_classes: bool, trees: int) -> None:
 def _draw_two_rounds(random: Random) -> Data | None:
     """The splits are those of a real fit. The second differs from the first."""
     X, y, rate = [[1], [2], [3], [4]], sorted(random.sample(range(4, 42, 2), 4)), random.choice([0.3, 0.4, 0.6])
-    first = grow(X, y, max_depth=1)
-    second = grow(X, y - rate * predict(first, X), max_depth=1)
-    cuts = [tree.threshold for tree in (first, second) if isinstance(tree, Split)]
+    cuts = [tree.threshold for tree in boosted_stumps(X, y, 0, rate, rounds=2) if isinstance(tree, Split)]
     return {"y": y, "rate": rate, "cuts": cuts, "x": random.randint(1, 4)} if len(set(cuts)) == 2 else None
 
 
@@ -153,7 +154,7 @@ def _draw_two_rounds(random: Random) -> Data | None:
 def boosting_from_zero(ask: Ask, y: list[int], rate: float, cuts: list[float], x: int) -> None:
     def stump(values: list[float], cut: float) -> list[float]:
         left = int(cut)
-        return [mean(values[:left])] * left + [mean(values[left:])] * (len(values) - left)
+        return [fmean(values[:left])] * left + [fmean(values[left:])] * (len(values) - left)
 
     def leaves(start: float, step: float) -> tuple[float, float]:
         first = stump([each - start for each in y], cuts[0])
@@ -168,7 +169,7 @@ def boosting_from_zero(ask: Ask, y: list[int], rate: float, cuts: list[float], x
     )
     answer = ask.number(ask.id, rate * (first + second), "Lesson 7 teaches this.")
     for name, value, message in [
-        ("starts_at_mean", mean(y) + rate * sum(leaves(mean(y), rate)), "You started at the mean. Start at 0."),
+        ("starts_at_mean", fmean(y) + rate * sum(leaves(fmean(y), rate)), "You started at the mean. Start at 0."),
         ("fits_responses", rate * sum(leaves(0, 0)), "You fitted the second tree to the responses. Use the residuals."),
         (
             "residuals_unshrunk",

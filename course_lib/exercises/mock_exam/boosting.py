@@ -1,6 +1,7 @@
 """Questions on lesson 7: boosting."""
 
 from random import Random
+from statistics import fmean
 
 import numpy as np
 
@@ -11,10 +12,9 @@ from course_lib.exercises.recurring.boosted_models import (
     group_prediction_mistakes,
     prediction_mistakes,
 )
+from course_lib.exercises.recurring.small_fits import boosted_stumps, q_of
 from course_lib.exercises.recurring.statements import Point, three_of, which_statements
-from course_lib.reference.boosting import boost
 from course_lib.reference.growing import predict_row
-from course_lib.reference.impurity import mean, sum_of_squares
 from course_lib.tree import Split
 
 LESSON = "07-boosting"
@@ -79,15 +79,16 @@ def boosting_statements(ask: Ask, statements: list[str]) -> None:
 def _draw_boosted(random: Random) -> Data | None:
     X, y = [[age] for age in range(20, 80, 10)], random.sample(range(30, 110), 6)
     y[0] -= sum(y) % 6  # so that the start is a whole number
-    model = boost(X, y, rounds=3, rate=random.choice([0.2, 0.3, 0.4, 0.6]))
-    thresholds = [round(tree.threshold) for tree in model.trees if isinstance(tree, Split)]
-    true, false = ([round(predict_row(tree, row)) for tree in model.trees] for row in (X[0], X[-1]))
+    start, rate = sum(y) // 6, random.choice([0.2, 0.3, 0.4, 0.6])
+    trees = boosted_stumps(X, y, start, rate, rounds=3)
+    thresholds = [round(tree.threshold) for tree in trees if isinstance(tree, Split)]
+    true, false = ([round(predict_row(tree, row)) for tree in trees] for row in (X[0], X[-1]))
     if len(set(thresholds)) < 2:
         return None
     stumps = {"thresholds": thresholds, "true": true, "false": false}
     return {
-        "start": round(model.start),
-        "rate": model.rate,
+        "start": start,
+        "rate": rate,
         **stumps,
         "age": random.choice(thresholds),
         "training": [X, y],
@@ -113,7 +114,7 @@ def boosted_row(
 
     answer = ask.number(ask.id, prediction, STEP)
     recurring = prediction_mistakes(start, rate, leaves, strict_leaves)
-    averaged, first_in_full = start + mean(leaves), prediction + (1 - rate) * leaves[0]
+    averaged, first_in_full = start + fmean(leaves), prediction + (1 - rate) * leaves[0]
     answer.mistakes(recurring, only=["no_shrinkage", "averaged"])
     answer.mistake(
         "averaged_unshrunk", averaged, "You averaged the leaves. Add them, and multiply the total by the rate."
@@ -145,15 +146,15 @@ def _draw_round(random: Random) -> Data | None:
     y = random.sample(range(1, 13), 2) + random.sample(range(9, 27), 2)
     if sum(y) % 4:
         return None
-    first, middle, last = (sum_of_squares(y[:cut]) + sum_of_squares(y[cut:]) for cut in (1, 2, 3))
+    first, middle, last = (q_of(y[:cut]) + q_of(y[cut:]) for cut in (1, 2, 3))
     return {"y": y, "rate": random.choice([0.2, 0.3, 0.4, 0.6])} if middle < min(first, last) else None
 
 
 @exercise("Question 20", id="e20", minutes=4, draw=_draw_round, options=True, decimals=1)
 def error_after_one_round(ask: Ask, y: list[int], rate: float) -> None:
-    start = mean(y)
+    start = fmean(y)
     residuals = np.array(y) - start
-    leaves = [mean(residuals[:2]), mean(residuals[2:])]
+    leaves = [fmean(residuals[:2]), fmean(residuals[2:])]
     stump = np.repeat(leaves, 2)
     left = residuals - rate * stump
     before, gain, after = sum(residuals**2), sum(stump**2), sum(left**2)

@@ -18,8 +18,9 @@ from course_lib.exercises.recurring.scoring_splits import (
     weighted,
     weighted_mistakes,
 )
+from course_lib.exercises.recurring.small_fits import q_of
 from course_lib.exercises.recurring.statements import Point, three_of, which_statements
-from course_lib.reference.impurity import entropy, error_rate, gini, sum_of_squares
+from course_lib.reference.impurity import entropy, error_rate, gini
 
 LESSON = "03-choosing-splits"
 STEP = "Lesson 3 teaches this."
@@ -121,8 +122,10 @@ def information_gain(ask: Ask, children: list[Counts]) -> None:
     )
 
 
-def _draw_regions(random: Random) -> Data:
-    return {"sizes": random.choices(range(1, 7), k=4), "means": random.sample(range(2, 18), 4)}
+def _draw_regions(random: Random) -> Data | None:
+    sizes, means = random.choices(range(1, 7), k=4), random.sample(range(2, 18), 4)
+    best, unsorted = (max(cut.fall for cut in cuts_along(sizes, means, by_mean)) for by_mean in (True, False))
+    return {"sizes": sizes, "means": means} if best - unsorted > 1e-9 else None  # sorting must matter
 
 
 @exercise("Question 18", id="e18", minutes=6, draw=_draw_regions, options=True, decimals=1)
@@ -132,7 +135,7 @@ def best_grouping(ask: Ask, sizes: list[int], means: list[int]) -> None:
     falls = [cut.fall for cut in cuts]
     best = cuts[falls.index(max(falls))]
     by_all_rows = best.gap**2 * best.size
-    between_regions = sum_of_squares([mean for mean, size in zip(means, sizes, strict=True) for _ in range(size)])
+    between_regions = q_of([mean for mean, size in zip(means, sizes, strict=True) for _ in range(size)])
     ask.question(
         "The claims in a node come from four regions."
         + table({"Region": REGIONS, "Number of claims": sizes, "Mean claim": means}, sideways=True)

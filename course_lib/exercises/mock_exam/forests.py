@@ -3,6 +3,7 @@
 from functools import cache
 from itertools import combinations, combinations_with_replacement
 from random import Random
+from statistics import fmean
 
 from course_lib.exercises.authoring import Ask, Data, exercise, listed, num, table
 from course_lib.exercises.authoring.multiple_choice import offer_between
@@ -12,11 +13,10 @@ from course_lib.exercises.recurring.forests import (
     oob_error_mistakes,
     variance_mistakes,
 )
+from course_lib.exercises.recurring.small_fits import q_by_node, small_tree
 from course_lib.exercises.recurring.statements import Point, three_of, which_statements
-from course_lib.reference.forests import bag, oob_predictions, predictions_by_tree, variance_of_average
-from course_lib.reference.growing import grow
-from course_lib.reference.impurity import mean
-from course_lib.reference.pruning import node_errors
+from course_lib.reference.forests import oob_predictions, variance_of_average
+from course_lib.reference.growing import predict_row
 from course_lib.tree import Split
 
 LESSON = "06-forests"
@@ -80,13 +80,17 @@ def _useful_samples() -> list[tuple[tuple[int, ...], ...]]:
     ]
 
 
-def _draw_bags(random: Random) -> Data:
+def _draw_bags(random: Random) -> Data | None:
     """Each tree is a stump. Responses that differ by multiples of 6 give whole means."""
     samples = random.sample(list(map(list, random.choice(_useful_samples()))), 3)
     lowest = random.randint(5, 20)
     X, y = [[row] for row in range(4)], random.sample(range(lowest, lowest + 42, 6), 4)
-    predictions = predictions_by_tree(bag(X, y, samples, max_depth=1), X)
-    return {"y": y, "samples": samples, "predictions": predictions.round().astype(int).tolist(), "training": [X, y]}
+    stumps = [small_tree([X[row] for row in rows], [y[row] for row in rows], max_depth=1) for rows in samples]
+    predictions = [[round(predict_row(stump, row)) for row in X] for stump in stumps]
+    said = [{line[row] for line, rows in zip(predictions, samples, strict=True) if row not in rows} for row in range(4)]
+    if max(map(len, said)) < 2:  # two trees must disagree, or squaring before averaging would give the right answer
+        return None
+    return {"y": y, "samples": samples, "predictions": predictions, "training": [X, y]}
 
 
 @exercise("Question 14", id="e14", minutes=6, draw=_draw_bags, options=True, decimals=1)
@@ -111,7 +115,9 @@ def out_of_bag_error(ask: Ask, y: list[int], samples: list[list[int]], predictio
     )
     error.mistakes(recurring, only=["squares_first", "single_trees", "zero_for_missing"])
     error.mistake(
-        "absolute", mean([abs(miss) for miss in misses]), "You averaged the sizes of the misses. Square each one first."
+        "absolute",
+        fmean([abs(miss) for miss in misses]),
+        "You averaged the sizes of the misses. Square each one first.",
     )
     error.mistake(
         "square_root", error.value**0.5, "You took a square root at the end. Leave the mean squared error as it is."
@@ -188,14 +194,14 @@ def _draw_splits(random: Random) -> Data | None:
     X = [[age, mileage] for age in range(4) for mileage in range(2) for _ in range(2)]
     by_age, by_mileage = [random.uniform(0, 9) for _ in range(4)], random.uniform(2, 7)
     y = [round(10 + by_age[age] + by_mileage * mileage + random.gauss(0, 2), 1) for age, mileage in X]
-    tree = grow(X, y, max_depth=2)
+    tree = small_tree(X, y, max_depth=2)
     splits = (
         [node for node in (tree, tree.true, tree.false) if isinstance(node, Split)] if isinstance(tree, Split) else []
     )
     features = [["age", "mileage"][int(node.feature)] for node in splits]
     if sorted(features) != ["age", "age", "mileage"]:
         return None
-    q = {node: round(error) for node, error in node_errors(tree, X, y).items()}
+    q = {node: round(error) for node, error in q_by_node(tree, X, y).items()}
     nodes = {"q": [1, 2, 3], "q_true": [2, 4, 6], "q_false": [3, 5, 7]}
     return {"features": features, **{name: [q[node] for node in nodes[name]] for name in nodes}, "training": [X, y]}
 
@@ -223,7 +229,7 @@ def impurity_importance(ask: Ask, features: list[str], q: list[int], q_true: lis
     )
     share.mistake(
         "mean_fall",
-        mean(on_age) / total,
+        fmean(on_age) / total,
         "You averaged the two falls on age. Add them.",
     )
     share.mistake("one_child", one_child, "You subtracted only the True child's Q. Subtract both children's.")

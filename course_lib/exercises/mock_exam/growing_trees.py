@@ -1,14 +1,15 @@
 """Questions on lesson 4: growing a tree and judging it."""
 
 from random import Random
+from statistics import fmean
 
 from course_lib.exercises.authoring import Ask, Data, exercise, listed, num, table
 from course_lib.exercises.authoring.multiple_choice import offer_between
 from course_lib.exercises.recurring.confusion_matrices import class_rate_mistakes, class_totals
 from course_lib.exercises.recurring.means import mean_mistakes
 from course_lib.exercises.recurring.missing_values import direction_scores, missing_prediction_mistakes
+from course_lib.exercises.recurring.small_fits import q_of
 from course_lib.exercises.recurring.statements import Point, three_of, which_statements
-from course_lib.reference.impurity import mean, sum_of_squares
 
 LESSON = "04-growing-trees"
 STEP = "Lesson 4 teaches this."
@@ -16,7 +17,7 @@ STEP = "Lesson 4 teaches this."
 
 def _cut_scores(costs: list[int]) -> list[float]:
     """From the cut after the first row to the cut before the last."""
-    return [sum_of_squares(costs[:k]) + sum_of_squares(costs[k:]) for k in range(1, len(costs))]
+    return [q_of(costs[:k]) + q_of(costs[k:]) for k in range(1, len(costs))]
 
 
 def _draw_machines(random: Random) -> Data | None:
@@ -36,7 +37,7 @@ def stump_with_min_leaf(ask: Ask, costs: list[int], age: int) -> None:
     best, worst = 2 + allowed.index(min(allowed)), 2 + allowed.index(max(allowed))
     forbidden = 1 + scores.index(min(scores))
     leaf = costs[best:]
-    predicted, by_worst, by_forbidden = mean(leaf), mean(costs[worst:]), mean(costs[forbidden:])
+    predicted, by_worst, by_forbidden = fmean(leaf), fmean(costs[worst:]), fmean(costs[forbidden:])
     ask.question(
         "A regression tree is grown on six machines, with one split. Each leaf must hold at least two machines "
         "(`min_leaf = 2`, which R calls `minbucket`)."
@@ -50,10 +51,12 @@ def stump_with_min_leaf(ask: Ask, costs: list[int], age: int) -> None:
         "You allowed a leaf of one row. Try only the cuts that leave two rows on each side.",
     )
     cost.mistake(
-        "gives_up", mean(costs), "You made no split. When the best cut is not allowed, take the best one that is."
+        "gives_up", fmean(costs), "You made no split. When the best cut is not allowed, take the best one that is."
     )
     cost.mistake(
-        "wrong_leaf", mean(costs[:best]), "You read the other leaf. Compare the machine's age with the threshold again."
+        "wrong_leaf",
+        fmean(costs[:best]),
+        "You read the other leaf. Compare the machine's age with the threshold again.",
     )
     cost.mistake(
         "highest_score",
@@ -149,7 +152,7 @@ def direction_for_missing_values(ask: Ask, true: list[int], false: list[int], mi
     to_true, to_false = direction_scores(true, false, missing)
     joined, other = (true, false) if to_true < to_false else (false, true)
     leaf, wrong_rows = joined + missing, missing_prediction_mistakes(joined, other, missing)
-    predicted, by_old_size = mean(leaf), sum(leaf) / len(joined)
+    predicted, by_old_size = fmean(leaf), sum(leaf) / len(joined)
     ask.question(
         f"A stump tests income. The training rows with a known income have responses {listed(true)} on the True side, "
         f"and {listed(false)} on the False side. Two more, with responses {listed(missing)}, have no income recorded. "
@@ -160,13 +163,13 @@ def direction_for_missing_values(ask: Ask, true: list[int], false: list[int], mi
     value.mistakes(wrong_rows, only=["worse_side", "known_rows_only"])
     value.mistake(
         "other_leaf",
-        mean(other),
+        fmean(other),
         "You read the leaf that the missing rows did not join. Send the new row the way that they went.",
     )
     value.mistakes(wrong_rows, only=["missing_rows_only"])
     value.mistake(
         "root_mean",
-        mean(true + false + missing),
+        fmean(true + false + missing),
         "You averaged all the rows. Send the new row on to a leaf, and average the rows there.",
     )
     value.mistakes(mean_mistakes(leaf), only=["median"])
@@ -175,7 +178,7 @@ def direction_for_missing_values(ask: Ask, true: list[int], false: list[int], mi
     )
     value.mistake(
         "means_averaged",
-        (mean(joined) + mean(missing)) / 2,
+        (fmean(joined) + fmean(missing)) / 2,
         "You averaged the known rows' mean and the missing rows' mean. Average all the rows of the leaf.",
     )
     offer_between(value, min(leaf + other), max(leaf + other))

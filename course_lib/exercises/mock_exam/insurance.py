@@ -2,6 +2,7 @@
 
 import math
 from random import Random
+from statistics import fmean
 
 from course_lib.exercises.authoring import Ask, Data, exercise, listed, num, table
 from course_lib.exercises.authoring.multiple_choice import offer_between
@@ -9,7 +10,6 @@ from course_lib.exercises.recurring.auc import auc_mistakes
 from course_lib.exercises.recurring.lift import lift_mistakes, ranked_spending
 from course_lib.exercises.recurring.statements import Point, three_of, which_statements
 from course_lib.exercises.recurring.two_part_models import expected_spending_mistakes
-from course_lib.reference.impurity import mean
 
 LESSON = "08-insurance-capstone"
 STEP = "Lesson 8 teaches this."
@@ -30,11 +30,11 @@ def _draw_two_part(random: Random) -> Data | None:
 @exercise("Question 8", id="e08", minutes=4, draw=_draw_two_part, options=True, decimals=0)
 def two_part_premium(ask: Ask, chance: float, log_bill: float, residuals: list[float]) -> None:
     ratios = [math.exp(r) for r in residuals]
-    typical, factor = math.exp(log_bill), mean(ratios)
+    typical, factor = math.exp(log_bill), fmean(ratios)
     unsmeared = chance * typical
     premium = unsmeared * factor
     over_n_minus_1 = unsmeared * sum(ratios) / (len(ratios) - 1)
-    unsigned = unsmeared * mean([math.exp(abs(r)) for r in residuals])
+    unsigned = unsmeared * fmean([math.exp(abs(r)) for r in residuals])
     ask.question(
         f"In a two-part model, a customer's chance of any spending is {chance}. A tree fitted to the natural logarithm "
         f"of positive spending predicts {log_bill} for her. The smearing factor is to be estimated from four "
@@ -197,10 +197,10 @@ def _draw_lift(random: Random) -> Data | None:
 
 @exercise("Question 30", id="e30", minutes=3, draw=_draw_lift, options=True)
 def lift_of_the_top_group(ask: Ask, predicted: list[int], actual: list[int]) -> None:
-    ranked, overall = ranked_spending(predicted, actual), mean(actual)
+    ranked, overall = ranked_spending(predicted, actual), fmean(actual)
     bottom, top = ranked[:2], ranked[-2:]
-    lift, of_top_four = mean(top) / overall, mean(ranked[-4:]) / overall
-    over_bottom = mean(top) / mean(bottom) if any(bottom) else None
+    lift, of_top_four = fmean(top) / overall, fmean(ranked[-4:]) / overall
+    over_bottom = fmean(top) / fmean(bottom) if any(bottom) else None
     ask.question(
         "A model predicts the spending of eight customers whom it has not seen."
         + table({"Customer": range(1, 9), "Predicted": predicted, "Actual": actual}, sideways=True)
@@ -217,7 +217,7 @@ def lift_of_the_top_group(ask: Ask, predicted: list[int], actual: list[int]) -> 
     answer.mistakes(recurring, only=["share"])
     answer.mistake(
         "balance",
-        mean(predicted) / overall,
+        fmean(predicted) / overall,
         "You divided all predicted spending by all actual spending. Use the top group's actual spending.",
     )
     answer.mistake(
@@ -235,6 +235,6 @@ def lift_of_the_top_group(ask: Ask, predicted: list[int], actual: list[int]) -> 
         "Divide the top two rows' mean actual spending by that of all eight.",
     )
     ask.solution(
-        f"The two customers with the highest predictions spent {listed(top)}, a mean of {num(mean(top))}. "
+        f"The two customers with the highest predictions spent {listed(top)}, a mean of {num(fmean(top))}. "
         f"All eight average {num(overall)}, so the lift is {lift:.3f}."
     )

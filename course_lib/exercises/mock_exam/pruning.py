@@ -12,9 +12,9 @@ from course_lib.exercises.recurring.pruning import (
     strength_mistakes,
 )
 from course_lib.exercises.recurring.pruning_tables import draw_pruning_table, one_standard_error_mistakes
+from course_lib.exercises.recurring.small_fits import q_by_node, small_tree
 from course_lib.exercises.recurring.statements import Point, three_of, which_statements
 from course_lib.reference.cross_validation import lowest_error_choice, one_standard_error_choice
-from course_lib.reference.growing import grow
 from course_lib.reference.pruning import (
     NodeErrors,
     branch_error,
@@ -22,7 +22,6 @@ from course_lib.reference.pruning import (
     cost_complexity,
     leaves_of,
     link_strengths,
-    node_errors,
 )
 
 LESSON = "05-pruning"
@@ -36,7 +35,7 @@ def _draw_nodes(random: Random, rows: int = 20) -> Data | None:
     levels = [step * level for level in random.sample(heights[0], low_groups) + [9 + each for each in heights[1]]]
     X = [[row % 5] for row in range(rows)]
     y = [round(10 + levels[group] + random.gauss(0, 2.4 * step), 1) for (group,) in X]
-    q: NodeErrors = {node: round(error) for node, error in sorted(node_errors(grow(X, y), X, y).items())}
+    q: NodeErrors = {node: round(error) for node, error in sorted(q_by_node(small_tree(X, y), X, y).items())}
     if not {4, 6} <= q.keys() or min(own_saving(q, node) for node in q if 2 * node in q) < 3 or not all(q.values()):
         return None
     return {"nodes": list(q), "q": list(q.values()), "training": [X, y]}

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from operator import gt, le, lt
 from random import Random
+from statistics import fmean
 
 from course_lib.exercises.authoring import Ask, Data, exercise, listed, table
 from course_lib.exercises.authoring.multiple_choice import offer_between
 from course_lib.exercises.recurring.reading_trees import routing_mistakes, tree_error_mistakes
+from course_lib.exercises.recurring.small_fits import small_tree
 from course_lib.exercises.recurring.statements import Point, three_of, which_statements
-from course_lib.reference.growing import grow
-from course_lib.reference.impurity import errors, mean
+from course_lib.reference.impurity import errors
 from course_lib.tree import Split
 
 LESSON = "01-tree-structure"
@@ -26,7 +27,7 @@ def _draw_routes(random: Random) -> Data | None:
     policies = random.sample([list(pair) for pair in zip(ages, values, strict=True)], 3)
     leaves = random.sample(range(600, 950, 10), 2) + random.sample(range(200, 550, 10), 2)
     X = [[age_cut + years, cut + step] for years, cut in zip((-5, 5), value_cuts, strict=True) for step in (-1, 1)]
-    tree = grow(X, leaves, max_depth=1)
+    tree = small_tree(X, leaves, max_depth=1)
     if not isinstance(tree, Split) or tree.feature != 0:
         return None
     shown = {"age_cut": age_cut, "value_cuts": value_cuts, "leaves": leaves, "policies": policies}
@@ -123,7 +124,7 @@ def misclassified_claims(ask: Ask, counts: list[list[int]]) -> None:
     wrong.mistake(
         "worst_leaf", max(leaf_errors), "You counted the errors of the worst leaf alone. Add those of all three leaves."
     )
-    wrong.mistake("mean_of_leaves", mean(leaf_errors), "You averaged the leaves' errors. Add them.")
+    wrong.mistake("mean_of_leaves", fmean(leaf_errors), "You averaged the leaves' errors. Add them.")
     wrong.mistake(
         "predicts_rarest",
         claims - rarest,
