@@ -16,7 +16,6 @@ from course_lib.exercises.authoring.variants import GRADED_VARIANTS, PRACTICE_VA
 
 ROOT = Path(__file__).parent.parent
 ASSIGNMENTS = sorted(folder.name for folder in (ROOT / "source").glob("[0-9]*"))
-BANKS = [*ASSIGNMENTS, "exam-questions"]
 ANSWER_KEY = {item["id"]: item for item in json.loads((ROOT / "tests/data/answer-key.json").read_bytes())}
 declarations = Bank(ROOT).of
 

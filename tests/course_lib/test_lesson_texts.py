@@ -7,7 +7,7 @@ import pytest
 from course_lib.exercises.authoring import Exercise
 from tests import pacing
 from tests.courses import read_cells
-from tests.lessons import ASSIGNMENTS, BANKS, ROOT, declarations
+from tests.lessons import ASSIGNMENTS, ROOT, declarations
 
 LESSONS = [name for name in ASSIGNMENTS[1:] if "exam" not in name]
 
@@ -27,7 +27,7 @@ def test_a_lesson_states_its_time_and_marks_its_sittings_and_core_path(lesson):
     assert all(35 <= minutes <= 85 for minutes in sittings) and core <= 3.5
 
 
-@pytest.mark.parametrize("bank", BANKS)
+@pytest.mark.parametrize("bank", ASSIGNMENTS)
 def test_a_diagnosis_says_what_the_student_did(bank):
     for exercise in declarations(bank):
         owners = exercise.parts if isinstance(exercise, Exercise) else [exercise]
@@ -36,7 +36,7 @@ def test_a_diagnosis_says_what_the_student_did(bank):
         ]
 
 
-@pytest.mark.parametrize("bank", [name for name in BANKS if "exam" in name])
+@pytest.mark.parametrize("bank", [name for name in ASSIGNMENTS if "exam" in name])
 def test_every_exam_question_names_a_section_and_a_practice_topic_that_exist(bank):
     for exercise in declarations(bank):
         lesson = exercise.revise["lesson"]

@@ -13,13 +13,13 @@ from course_lib.checking.sheet import given_from
 from course_lib.checking.verdict import Outcome
 from course_lib.exercises.authoring import Exercise, FunctionExercise, final
 from course_lib.exercises.authoring.variants import all_right, mistaken_values
-from tests.lessons import BANKS, check_part, declarations, grade_function, key_sheet_of, sheet_of
+from tests.lessons import ASSIGNMENTS, check_part, declarations, grade_function, key_sheet_of, sheet_of
 
 
 def every(kind):
     cases = [
         pytest.param(name, exercise, id=f"{name}/{exercise.id}")
-        for name in BANKS
+        for name in ASSIGNMENTS
         for exercise in declarations(name)
         if isinstance(exercise, kind)
     ]

@@ -1,9 +1,8 @@
 """The exams' options must be findable by working, and by nothing else, and their tables must be those of real fits.
 
-The mock exam and the questions for composed exams share this file, so that each question's papers are drawn once.
+The two exams share this file, so that each question's papers are drawn once.
 """
 
-import json
 import re
 from collections import Counter, defaultdict
 from functools import cache
@@ -17,22 +16,28 @@ from course_lib.checking.sheet import given_from
 from course_lib.exercises.authoring.keys import exam_sheet
 from course_lib.exercises.authoring.variants import mistaken_values
 from course_lib.exercises.recurring.pruning_tables import TABLES, fitted_table, stored_tables
+from tests.courses import read_cells
 from tests.exam_fits import REAL_FITS
-from tests.exam_workings import POSSIBLE, WORKED_ANOTHER_WAY
+from tests.exam_workings import POSSIBLE
 from tests.guessing import CHANCE, PAPERS, noise, numbers_of, papers, success_rates
 from tests.lessons import ROOT, declaration, declarations, sheet_of
 
-EXAM, BANK = "09-mock-exam", "exam-questions"
+EXAM, BANK = "09-mock-exam", "13-exam-questions"
 IDS = [f"e{number:02}" for number in range(1, 31)]
 EVERY_QUESTION = [(bank, exercise.id) for bank in (EXAM, BANK) for exercise in declarations(bank)]
-every_question = pytest.mark.parametrize("question", IDS)
+ANSWER_CELL = re.compile(r'(\w+) = lesson.ask\("(\w+)"\)\n### BEGIN SOLUTION\n(.*)### END SOLUTION', re.DOTALL)
 
 
 @cache
-def model_answers():
-    cells = json.loads((ROOT / "source" / EXAM / f"{EXAM}.ipynb").read_bytes())["cells"]
-    regions = [re.search(r"BEGIN SOLUTION\n(.*)### END", "".join(cell["source"]), re.DOTALL) for cell in cells]
-    return dict(zip(IDS, [compile(region[1], EXAM, "exec") for region in regions if region], strict=True))
+def cells_of(bank):
+    return [cell["source"] for cell in read_cells(ROOT / "source" / bank / f"{bank}.ipynb")["cells"]]
+
+
+@cache
+def model_answers(bank):
+    """For each question, in the master's order: the name of its data, and its code."""
+    found = filter(None, map(ANSWER_CELL.fullmatch, cells_of(bank)))
+    return {cell[2]: (cell[1], compile(cell[3], bank, "exec")) for cell in found}
 
 
 def test_thirty_questions_cover_the_lessons_evenly():
@@ -41,11 +46,21 @@ def test_thirty_questions_cover_the_lessons_evenly():
     assert len(by_lesson) == 8 and set(by_lesson.values()) == {3, 4}
 
 
-@every_question
-def test_the_model_answer_finds_the_right_option_in_every_set(question):
-    for given, right in papers(EXAM, question):
-        names = {"np": np, "option_for": option_for, f"question_{int(question[1:])}": given}
-        exec(model_answers()[question], names)
+def test_the_further_questions_are_in_lesson_order_and_state_their_time():
+    exercises = [declaration(BANK, question) for question in model_answers(BANK)]
+    lessons = [exercise.revise["lesson"] for exercise in exercises]
+    total = sum(exercise.minutes for exercise in exercises)
+    early = sum(exercise.minutes for exercise in exercises if exercise.revise["lesson"] < EXAM)
+    assert lessons == sorted(lessons)
+    assert f"{total} minutes: {early} for lessons 1 to 8, and {total - early} for lessons 10 to 12" in cells_of(BANK)[0]
+
+
+@pytest.mark.parametrize(("bank", "question"), EVERY_QUESTION)
+def test_the_model_answer_finds_the_right_option_in_every_set(bank, question):
+    data_name, code = model_answers(bank)[question]
+    for given, right in papers(bank, question):
+        names = {"np": np, "option_for": option_for, data_name: given}
+        exec(code, names)
         assert names[question] == right, given
 
 
@@ -122,12 +137,6 @@ def test_the_stored_pruning_tables_are_what_the_reference_fits():
     assert len({table["data_set"] for table in tables}) == TABLES
     for table in tables[::50]:
         assert fitted_table(table["data_set"]) == table
-
-
-@pytest.mark.parametrize("question", WORKED_ANOTHER_WAY)
-def test_a_question_with_no_notebook_agrees_with_another_working(question):
-    for given, right in papers(BANK, question):
-        assert option_for(given.options, WORKED_ANOTHER_WAY[question](given)) == right, given
 
 
 @pytest.mark.parametrize("question", ["e03", "e07", "e09", "e12", "e16", "e19", "e23", "e26"])
