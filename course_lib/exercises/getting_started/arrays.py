@@ -21,9 +21,15 @@ def own_count(ask: Ask, ages: list[int], limit: int) -> None:
     )
     step = "Go through the ages one by one, and ask of each whether it is at most the limit."
     count = ask.count("own_count", len(passing), step)
-    count.mistake("strict_inequality", below, "That is what `<` gives. With `<=`, an age equal to the limit passes.")
-    count.mistake("counts_failures", len(ages) - len(passing), "That counts the drivers who fail the test.")
-    count.mistake("adds_values", sum(passing), "That adds up the ages that pass. The question asks how many there are.")
+    count.mistake(
+        "strict_inequality", below, "You left out the age that equals the limit. The test is `<=`, so count it too."
+    )
+    count.mistake(
+        "counts_failures",
+        len(ages) - len(passing),
+        "You counted the drivers who fail the test. Count those who pass it.",
+    )
+    count.mistake("adds_values", sum(passing), "You added up the ages that pass. Count how many there are instead.")
     ask.hints(
         "Read `<=` as 'is at most'.", "Tick each age that is below the limit or equal to it, and count the ticks."
     )
@@ -55,15 +61,17 @@ def write_value_range(ask: Ask) -> None:
         function.hidden("a single value", values=np.array([middle]))
         function.hidden("negative values", values=-np.array([low, middle, high]))
 
-    @function.mistake("assumes_sorted", "That is the last value minus the first. They may be in any order.")
+    @function.mistake(
+        "assumes_sorted", "You took the last value minus the first. Search for the largest and the smallest."
+    )
     def last_minus_first(values: np.ndarray) -> float:
         return values[-1] - values[0]
 
-    @function.mistake("reversed", "That subtracts the wrong way round. A range is never negative.")
+    @function.mistake("reversed", "You subtracted the wrong way round. Start from the largest value.")
     def smallest_minus_largest(values: np.ndarray) -> float:
         return np.min(values) - np.max(values)
 
-    @function.mistake("largest_only", "That is the largest value, with nothing subtracted.")
+    @function.mistake("largest_only", "You returned the largest value. Subtract the smallest from it.")
     def largest_only(values: np.ndarray) -> float:
         return np.max(values)
 

@@ -12,16 +12,16 @@ def warm_up(ask: Ask, y: list[int]) -> None:
     ask.question(f"Three parcels weigh {listed(y)} kilograms. Find their mean weight (`warm_up_mean`).")
     mean = ask.number("warm_up_mean", total / n, "Add the weights, and divide by how many there are.")
     # The recurring messages about means speak of responses and squared error, which the tour has not taught.
-    mean.mistake("total_not_mean", total, "That is the total weight, not yet shared among the parcels.")
-    mean.mistake("median", median, "That is the median, the middle weight. The mean uses all of them.")
+    mean.mistake("total_not_mean", total, "You gave the total weight. Divide it by the number of parcels.")
+    mean.mistake("median", median, "You gave the median, which is the middle weight. Use all the weights.")
     mean.mistake(
-        "mean_over_n_minus_1", total / (n - 1), "That is the total divided by one less than the number of parcels."
+        "mean_over_n_minus_1",
+        total / (n - 1),
+        "You divided by one less than the number of parcels. Divide by all of them.",
     )
-    mean.mistake(
-        "midrange", midrange, "That is halfway between the lightest and the heaviest. Every parcel should count."
-    )
-    mean.mistake("floor_division", total // n, "That is what `//` gives: it throws the remainder away. Use `/`.")
-    mean.mistake("missing_brackets", last_only, "That divides only the last weight. Put brackets round the sum.")
+    mean.mistake("midrange", midrange, "You went halfway between the lightest and the heaviest. Use every parcel.")
+    mean.mistake("floor_division", total // n, "You dropped the remainder, as `//` does. Divide with `/`.")
+    mean.mistake("missing_brackets", last_only, "You divided only the last weight. Put brackets round the sum.")
     ask.hints(
         "The mean is what each parcel would weigh if the total weight were shared equally.",
         "Add the three weights and divide by 3. You can leave the division to Python.",
