@@ -6,7 +6,8 @@ from random import Random
 import numpy as np
 
 from course_lib.answers import Value
-from course_lib.exercises.authoring import Ask, Data, exercise, final, listed, table
+from course_lib.exercises.authoring import Ask, exercise, final, listed, table
+from course_lib.exercises.boosting.fitted_models import draw_curves
 from course_lib.exercises.recurring.inputs import HUGE, NEAR, TINY
 from course_lib.reference.boosting import early_stop
 
@@ -17,25 +18,8 @@ CURVES = {
 }
 
 
-def _draw_stopping(random: Random) -> Data:
-    """A curve with one early stumble, a stall as long as the patience, and a better round that comes too late."""
-    patience, best = random.randint(2, 3), random.randint(4, 7)
-    stumble, too_late = random.randint(2, best - 1), random.randint(best + patience + 1, 11)
-    validation, training = [random.randint(85, 99)], [random.randint(75, 84)]
-    for number in range(1, 13):
-        if number == too_late:
-            change = -1
-        elif number == stumble or number > best:
-            change = random.randint(1, 4)
-        else:
-            change = -random.randint(12 // number, 18 // number)
-        validation.append(min(validation) + change)
-        training.append(training[-1] - max(1, 18 // number))
-    return {"training": training, "validation": validation, "patience": patience}
-
-
 @exercise("When to stop", minutes=4, data={**CURVES, "patience": 3})
-@exercise("Your stopping point", id="own_stop", minutes=3, draw=_draw_stopping)
+@exercise("Your stopping point", id="own_stop", minutes=3, draw=draw_curves)
 def when_to_stop(ask: Ask, training: list[int], validation: list[int], patience: int) -> None:
     best, stop = early_stop(validation, patience)
     rounds = range(len(training))

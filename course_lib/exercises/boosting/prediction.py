@@ -6,8 +6,10 @@ import numpy as np
 
 from course_lib.answers import ListOf, Number, Value
 from course_lib.exercises.authoring import Ask, Data, exercise, final, num
+from course_lib.exercises.boosting.fitted_models import fit_three_trees
 from course_lib.exercises.boosting.notation import added, model_text
 from course_lib.exercises.recurring.boosted_models import STRICT_TEST, prediction_mistakes
+from course_lib.exercises.recurring.hidden_fits import shown
 from course_lib.exercises.recurring.inputs import NEAR, rescaled, uniform
 from course_lib.reference.boosting import Boosted, stages
 from course_lib.reference.growing import predict_row
@@ -19,26 +21,6 @@ THREE_TREES = [
     Split("hours <= 40", Split("age <= 2", Leaf(-15), Leaf(-4)), Leaf(13)),
     Split("age <= 8", Split("hours <= 20", Leaf(-9), Leaf(7)), Leaf(16)),
 ]
-
-
-def _draw_row(random: Random) -> Data:
-    def threshold(feature: str) -> int:
-        return random.randint(2, 8) if feature == "age" else 10 * random.randint(2, 6)
-
-    def tree(first: str, second: str) -> Split:
-        low, middle, high = random.randint(-15, -7), random.choice([-5, -3, -2, 2, 4, 6]), random.randint(7, 18)
-        splits_false_side = random.random() < 0.5
-        upper, lower = (first, threshold(first)), (second, threshold(second))
-        if splits_false_side:
-            return Split(upper, Leaf(low), Split(lower, Leaf(middle), Leaf(high)))
-        return Split(upper, Split(lower, Leaf(low), Leaf(middle)), Leaf(high))
-
-    return {
-        "start": 5 * random.randint(4, 10),
-        "rate": random.choice([0.1, 0.2, 0.5]),
-        "trees": [tree("age", "hours"), tree("hours", "age"), tree("age", "hours")],
-        "row": {"age": threshold("age"), "hours": threshold("hours")},
-    }
 
 
 def _route(tree: Tree, row: dict[Feature, float]) -> str:
@@ -53,7 +35,7 @@ def _route(tree: Tree, row: dict[Feature, float]) -> str:
     minutes=3,
     data={"start": 40, "rate": 0.1, "trees": THREE_TREES, "row": {"age": 7, "hours": 40}},
 )
-@exercise("Follow your row", id="own_row", minutes=3, draw=_draw_row)
+@exercise("Follow your row", id="own_row", minutes=3, draw=shown(fit_three_trees))
 def follow_row(ask: Ask, start: int, rate: float, trees: list[Tree], row: dict[Feature, float]) -> None:
     leaves = [predict_row(tree, row) for tree in trees]
     prediction = start + rate * sum(leaves)

@@ -8,6 +8,7 @@ import numpy as np
 
 from course_lib.answers import ListOf, Number, Threshold
 from course_lib.exercises.authoring import Ask, Data, exercise, final, listed, num, table
+from course_lib.exercises.boosting.fitted_models import draw_rounds
 from course_lib.exercises.boosting.notation import added, bracketed
 from course_lib.reference.boosting import boost, stages
 from course_lib.reference.impurity import mean
@@ -121,20 +122,7 @@ def first_round(ask: Ask, x: list[int], y: list[int], threshold: float, rate: fl
     )
 
 
-def _draw_next_stump(random: Random) -> Data | None:
-    left_rows, left, right = cancelling_leaves(random, random.randint(2, 4))
-    residuals = _around(random, left, left_rows, 2) + _around(random, right, 6 - left_rows, 2)
-    low, first_jump = random.randint(10, 20), random.randint(1, 4)
-    middle, second_jump = low + random.randint(4, 15), random.randint(first_jump + 1, 5)
-    high = middle + random.randint(4, 15)
-    current = [low] * first_jump + [middle] * (second_jump - first_jump) + [high] * (6 - second_jump)
-    y = [prediction + residual for prediction, residual in zip(current, residuals, strict=True)]
-    if min(y) < 1 or _best_cuts(SIX_ROWS, residuals) != [left_rows + 0.5]:
-        return None
-    return {"x": SIX_ROWS, "y": y, "current": current}
-
-
-@exercise("Find the next stump", minutes=7, draw=_draw_next_stump)
+@exercise("Find the next stump", minutes=7, draw=draw_rounds)
 def own_stump(ask: Ask, x: list[int], y: list[int], current: list[int]) -> None:
     residuals = [value - prediction for value, prediction in zip(y, current, strict=True)]
     threshold, best_for_y = _best_cuts(x, residuals)[0], _best_cuts(x, y)[0]

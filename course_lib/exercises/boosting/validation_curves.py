@@ -7,34 +7,25 @@ from numpy import ndarray
 
 from course_lib.answers import Choice, Value
 from course_lib.exercises.authoring import Ask, Data, exercise, final, listed, table
+from course_lib.exercises.boosting.fitted_models import fit_two_stumps
 from course_lib.exercises.boosting.fitting import TIES, TOOLS
 from course_lib.exercises.boosting.notation import added, model_text
 from course_lib.exercises.boosting.training_sets import FOUR_ROWS, TWO_FEATURES, training_sets
 from course_lib.exercises.recurring.boosted_models import NO_SHRINKAGE
+from course_lib.exercises.recurring.hidden_fits import shown
 from course_lib.exercises.recurring.inputs import uniform
 from course_lib.reference.boosting import boost, stage_errors
 from course_lib.reference.growing import predict_row
 from course_lib.reference.impurity import mean
 from course_lib.toolkit import ALL_TOOLS, fit_tree, tree_predictions
-from course_lib.tree import Leaf, Split
+from course_lib.tree import Split
 
 
 def _leaf_totals(trees: list[Split], x: list[int]) -> ndarray:
     return np.array([sum(predict_row(tree, {"x": value}) for tree in trees) for value in x])
 
 
-def _draw_validation(random: Random) -> Data:
-    first, second = random.sample([2.5, 4.5, 6.5], 2)
-    trees = [
-        Split(("x", first), Leaf(-2 * random.randint(3, 5)), Leaf(2 * random.randint(3, 5))),
-        Split(("x", second), Leaf(-2 * random.randint(1, 3)), Leaf(2 * random.randint(1, 3))),
-    ]
-    start, rate, x = random.randint(15, 30), 0.5, [1, 3, 5, 7]
-    y = [round(start + rate * total) + random.randint(-4, 4) for total in _leaf_totals(trees, x)]
-    return {"start": start, "rate": rate, "trees": trees, "x": x, "y": y}
-
-
-@exercise("Two points of a validation curve", minutes=6, draw=_draw_validation)
+@exercise("Two points of a validation curve", minutes=6, draw=shown(fit_two_stumps))
 def own_validation(ask: Ask, start: int, rate: float, trees: list[Split], x: list[int], y: list[int]) -> None:
     ask.question(
         model_text(start, rate, trees),

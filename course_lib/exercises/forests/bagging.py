@@ -8,7 +8,9 @@ from numpy import ndarray
 
 from course_lib.answers import Label, ListOf, Number, Value
 from course_lib.exercises.authoring import Ask, Data, exercise, final, listed, num, table
+from course_lib.exercises.forests.fitted_trees import fit_stumps
 from course_lib.exercises.forests.random_tables import random_features, random_responses, random_samples
+from course_lib.exercises.recurring.hidden_fits import shown
 from course_lib.exercises.recurring.inputs import rescaled
 from course_lib.reference import forests
 from course_lib.reference.impurity import mean
@@ -102,17 +104,7 @@ def bag_by_hand(ask: Ask, x: list[int], y: list[int], samples: list[list[int]], 
     )
 
 
-def _draw_stumps(random: Random) -> Data:
-    thresholds = random.sample(range(2, 10), 4)
-    return {
-        "thresholds": thresholds,
-        "true_leaves": random.sample(range(1, 10), 4),
-        "false_leaves": random.sample(range(11, 25), 4),
-        "new_x": random.choice(sorted(thresholds)[1:]),
-    }
-
-
-@exercise("Ask four stumps", minutes=2, draw=_draw_stumps)
+@exercise("Ask four stumps", minutes=2, draw=shown(fit_stumps))
 def own_bag(ask: Ask, thresholds: list[int], true_leaves: list[int], false_leaves: list[int], new_x: int) -> None:
     stumps = list(zip(thresholds, true_leaves, false_leaves, strict=True))
     answers = [true if new_x <= threshold else false for threshold, true, false in stumps]

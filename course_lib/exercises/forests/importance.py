@@ -7,8 +7,10 @@ from numpy import ndarray
 
 from course_lib.answers import Choice
 from course_lib.exercises.authoring import Ask, Data, exercise, final, listed, num, table
+from course_lib.exercises.forests.fitted_trees import fit_three_splits
 from course_lib.exercises.forests.random_tables import random_features, random_responses, random_samples
 from course_lib.exercises.recurring.forests import credit_for, importance_mistakes
+from course_lib.exercises.recurring.hidden_fits import shown
 from course_lib.exercises.recurring.inputs import rescaled
 from course_lib.reference import forests
 from course_lib.toolkit import ALL_TOOLS, tree_predictions
@@ -68,21 +70,7 @@ def read_importance(ask: Ask) -> None:
     )
 
 
-def _draw_splits(random: Random) -> Data:
-    leaves = [random.randrange(5, 45, 5) for _ in range(4)]
-    total = random.choice([100, 200, 250, 400, 500])
-    falls = random.sample(range(10, total // 4 + 1, 5), 2)
-    children = [sum(leaves[:2]) + falls[0], sum(leaves[2:]) + falls[1]]
-    first, second = random.sample(["age", "income"], 2)
-    return {
-        "features": [first, *random.sample([first, second], 2)],
-        "node_q": [sum(leaves) + total, *children],
-        "true_q": [children[0], leaves[0], leaves[2]],
-        "false_q": [children[1], leaves[1], leaves[3]],
-    }
-
-
-@exercise("Share out the credit", minutes=4, draw=_draw_splits)
+@exercise("Share out the credit", minutes=4, draw=shown(fit_three_splits))
 def own_importance(ask: Ask, features: list[str], node_q: list[int], true_q: list[int], false_q: list[int]) -> None:
     falls = [q - true - false for q, true, false in zip(node_q, true_q, false_q, strict=True)]
     for_age, total = credit_for("age", features, falls), sum(falls)

@@ -10,6 +10,7 @@ from course_lib.exercises.recurring.missing_values import direction_scores, miss
 from course_lib.exercises.recurring.scoring_splits import WHAT_Q_IS
 from course_lib.reference.growing import grow, predict_row
 from course_lib.reference.impurity import mean, sum_of_squares
+from course_lib.reference.splits import best_splits
 
 
 def _draw_line(random: Random) -> Data:
@@ -73,7 +74,14 @@ def _draw_gaps(random: Random) -> Data | None:
     y_missing = random.sample(range(1, 19), 2)
     to_true, to_false = direction_scores(y[:2], y[2:], y_missing)
     tidy = all(sum(side + y_missing) % 2 == 0 for side in (low, high))
-    return {"x": x, "y": y, "y_missing": y_missing} if tidy and abs(to_true - to_false) > 2 else None
+    if not tidy or abs(to_true - to_false) <= 2:
+        return None
+    # The test shown must be the best, with the missing rows and without. One rival sets them apart from the rest.
+    rivals = [min(direction_scores(y[:cut], y[cut:], y_missing)) for cut in (1, 3)]
+    rivals.append(sum_of_squares(y) + sum_of_squares(y_missing))
+    best_for_known = [split.threshold for split in best_splits(np.c_[x], y)]
+    is_best = best_for_known == [mean(x[1:3])] and min(to_true, to_false) < min(rivals) - 0.01
+    return {"x": x, "y": y, "y_missing": y_missing} if is_best else None
 
 
 @exercise("Which side for the missing rows?", minutes=6, draw=_draw_gaps)

@@ -5,6 +5,7 @@ from random import Random
 
 from course_lib.answers import ListOf, Number, Value
 from course_lib.exercises.authoring import AnyOf, Ask, Data, exercise, final, num
+from course_lib.exercises.pruning.fitted_trees import fit_five_leaves
 from course_lib.exercises.pruning.numbered_trees import (
     NUMBERING,
     Q_OF_EACH_NODE,
@@ -15,7 +16,6 @@ from course_lib.exercises.pruning.numbered_trees import (
     draw_bushy,
     draw_chain,
     draw_errors,
-    draw_five_leaves,
     outline,
     saving,
     scaled,
@@ -36,7 +36,9 @@ from course_lib.reference.pruning import (
 
 
 def _draw_sequence(random: Random) -> Data | None:
-    q = draw_five_leaves(random)
+    if not (fitted := fit_five_leaves(random)):
+        return None
+    q = fitted["q"]
     path = pruning_path(q)
     if len(path) != 4 or any(len(weakest_links(step.subtree)) > 1 for step in path):
         return None  # three rounds with no ties, so that two leaves go at once in one of them

@@ -1,29 +1,17 @@
 """The price of a leaf, in the textbook's units and in scikit-learn's."""
 
-from itertools import pairwise
 from random import Random
 
 from course_lib.exercises.authoring import Ask, Data, Mistakes, exercise, final, listed, num, table
+from course_lib.exercises.pruning.fitted_trees import draw_subtrees
 from course_lib.exercises.recurring.pruning import cost_mistakes
 from course_lib.reference.pruning import cost_complexity, link_strengths
-
-
-def _draw_prices(random: Random) -> Data:
-    leaves = [1]
-    for _ in range(4):
-        leaves.append(leaves[-1] + random.randint(1, 3))
-    strengths = sorted(random.sample(range(2, 42, 2), 4), reverse=True)
-    errors = [random.randrange(20, 90, 5)]
-    for strength, (fewer, more) in reversed(list(zip(strengths, pairwise(leaves), strict=True))):
-        errors.insert(0, errors[0] + strength * (more - fewer))
-    winner = random.randint(1, 3)
-    return {"leaves": leaves, "errors": errors, "alpha": random.randrange(strengths[winner] + 1, strengths[winner - 1])}
 
 
 @exercise(
     "Paying for leaves", minutes=4, data={"leaves": [1, 2, 4, 5, 8], "errors": [200, 120, 64, 52, 40], "alpha": 15}
 )
-@exercise("The cheapest subtree", id="own_price", minutes=4, draw=_draw_prices)
+@exercise("The cheapest subtree", id="own_price", minutes=4, draw=draw_subtrees)
 def price(ask: Ask, leaves: list[int], errors: list[int], alpha: int) -> None:
     """The subtrees go from small to large, and neither the first nor the last may be the cheapest."""
     costs = [cost_complexity(error, size, alpha) for error, size in zip(errors, leaves, strict=True)]

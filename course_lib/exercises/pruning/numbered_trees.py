@@ -50,21 +50,6 @@ def strength_steps(q: NodeErrors) -> str:
     )
 
 
-def draw_five_leaves(random: Random) -> NodeErrors:
-    """The savings are chosen so that every g is a whole number."""
-    lowest = random.randint(4, 7)
-    above, beside = lowest // 2, 5 - lowest // 2
-    savings = {lowest: random.randint(4, 30), beside: random.randint(4, 30)}
-    savings[above] = 2 * random.randint(1, 12) + savings[lowest] % 2
-    savings[1] = 4 * random.randint(12, 25) - sum(savings.values()) % 4
-    q: NodeErrors = {}
-    for node in sorted(savings, reverse=True):
-        for child in (2 * node, 2 * node + 1):
-            q.setdefault(child, random.randint(2, 15))
-        q[node] = savings[node] + q[2 * node] + q[2 * node + 1]
-    return dict(sorted(q.items()))
-
-
 def draw_bushy(random: Random, splits: int) -> list[int]:
     """The internal nodes of a tree, parents first."""
     internal, leaves = [1], [2, 3]

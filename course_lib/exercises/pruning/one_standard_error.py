@@ -1,41 +1,18 @@
 """Choosing the smallest tree that is nearly as good as the best."""
 
-from functools import cache
-from itertools import combinations_with_replacement
 from random import Random
 
 import numpy as np
 
 from course_lib.answers import Value
 from course_lib.exercises.authoring import Ask, Data, exercise, final, listed, num, table
+from course_lib.exercises.pruning.fitted_curves import draw_curve
 from course_lib.exercises.recurring.inputs import HUGE, NEAR, TINY
 from course_lib.reference.cross_validation import lowest_error_choice, one_standard_error_choice, standard_error
 from course_lib.reference.impurity import sum_of_squares
 
 
-@cache
-def _pleasant_deviations() -> list[tuple[tuple[int, ...], int]]:
-    """Sets of four deviations from a mean whose standard error is a whole number, each with that number."""
-    triples = combinations_with_replacement(range(-21, 22), 3)
-    sets = [(*triple, -sum(triple)) for triple in triples if triple[-1] <= -sum(triple) <= 21]
-    with_errors = zip(sets, standard_error(sets).tolist(), strict=True)
-    return [(each, round(error)) for each, error in with_errors if error >= 2 and abs(error - round(error)) < 1e-9]
-
-
-def _draw_one_se(random: Random) -> Data:
-    deviations, spread = random.choice(_pleasant_deviations())
-    lowest = random.randint(40, 80)
-    within = sorted((random.randint(1, spread - 1) for _ in range(random.randint(1, 2))), reverse=True)
-    gaps = [random.randint(25, 45), random.randint(spread + 1, 2 * spread - 1), *within, 0]
-    gaps += sorted(random.randint(1, spread + 2) for _ in range(6 - len(gaps)))
-    return {
-        "leaves": [1, *sorted(random.sample(range(2, 14), 5))],
-        "cv_errors": [lowest + gap for gap in gaps],
-        "fold_errors": [lowest + deviation for deviation in random.sample(deviations, 4)],
-    }
-
-
-@exercise("The one-standard-error rule", minutes=5, draw=_draw_one_se)
+@exercise("The one-standard-error rule", minutes=5, draw=draw_curve)
 def own_one_se(ask: Ask, leaves: list[int], cv_errors: list[int], fold_errors: list[int]) -> None:
     lowest, best = min(cv_errors), leaves[lowest_error_choice(leaves, cv_errors)]
     squares, se = sum_of_squares(fold_errors), float(standard_error(fold_errors))

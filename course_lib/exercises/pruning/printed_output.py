@@ -1,10 +1,7 @@
 """Reading a tree and a pruning table as R's rpart prints them."""
 
-from random import Random
-
-import numpy as np
-
-from course_lib.exercises.authoring import Ask, Data, exercise, final, num
+from course_lib.exercises.authoring import Ask, exercise, final, num
+from course_lib.exercises.pruning.fitted_curves import draw_table
 from course_lib.exercises.recurring.pruning import (
     pruning_table,
     strength_mistakes,
@@ -82,34 +79,8 @@ FIXED_TABLE = {
 }
 
 
-def _draw_pruning_table(random: Random) -> Data | None:
-    """Worked in thousandths, so that the printed columns agree with each other exactly."""
-    cp = [random.randrange(200, 360, 10), *sorted(random.sample(range(12, 62, 2), 4), reverse=True), 10]
-    added = [1, *(random.randint(1, 3) for _ in range(4))]
-    relative = 1000 - np.cumsum([0, *np.multiply(cp[:-1], added)])
-    if relative[-1] < 100:
-        return None  # an error cannot be negative, and is seldom near 0
-    lowest_row = random.randint(3, 4)
-    chosen_row = random.randint(2, lowest_row - 1)
-    spread = random.randrange(30, 65, 5)
-    lowest = int(relative[chosen_row]) + random.randint(20, 60)
-    xerror = [lowest + random.randint(3, spread - 3) for _ in cp]
-    xerror[chosen_row:lowest_row] = sorted(xerror[chosen_row:lowest_row], reverse=True)
-    xerror[lowest_row] = lowest
-    for row in range(chosen_row - 1, 0, -1):
-        xerror[row] = max(lowest + spread, xerror[row + 1], int(relative[row])) + random.randint(8, 30)
-    xerror[0] = 1000 + random.randint(2, 20)
-    xstd = [spread + 3 * abs(lowest_row - row) for row in range(len(cp))]
-    thousandths = {"cp": cp, "rel_error": relative.tolist(), "xerror": xerror, "xstd": xstd}
-    return {
-        "root_q": random.randrange(2000, 10000, 1000),
-        "nsplit": np.cumsum([0, *added]).tolist(),
-        **{name: [value / 1000 for value in column] for name, column in thousandths.items()},
-    }
-
-
 @exercise("Reading a pruning table", minutes=4, data=FIXED_TABLE)
-@exercise("Choose from a pruning table", id="own_table", minutes=4, draw=_draw_pruning_table)
+@exercise("Choose from a pruning table", id="own_table", minutes=4, draw=draw_table)
 def cp_table(
     ask: Ask,
     root_q: int,

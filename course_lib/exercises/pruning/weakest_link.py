@@ -4,6 +4,7 @@ from random import Random
 
 from course_lib.answers import ListOf, Number, Value
 from course_lib.exercises.authoring import AnyOf, Ask, Data, Mistakes, exercise, final, listed
+from course_lib.exercises.pruning.fitted_trees import fit_five_leaves
 from course_lib.exercises.pruning.numbered_trees import (
     NUMBERING,
     Q_OF_EACH_NODE,
@@ -14,7 +15,6 @@ from course_lib.exercises.pruning.numbered_trees import (
     draw_bushy,
     draw_chain,
     draw_errors,
-    draw_five_leaves,
     outline,
     saving,
     scaled,
@@ -98,9 +98,9 @@ def link(ask: Ask, q: NodeErrors) -> None:
 
 
 def _draw_untied_links(random: Random) -> Data | None:
-    q = draw_five_leaves(random)
-    if size(q, min(weakest_links(q))) == 2 and random.random() < 0.5:
-        return None  # or a guess that the cut loses one leaf would usually be right
+    if not (fitted := fit_five_leaves(random)):
+        return None
+    q = fitted["q"]
     return {"q": q} if len(set(link_strengths(q).values())) == 4 else None
 
 
