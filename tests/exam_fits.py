@@ -139,7 +139,6 @@ REAL_FITS = {
     "e27": pruning_table,
     "e29": three_splits,
     "tree_to_boxes": lambda given: two_level_tree(given.training, given.root, given.cut, given.cuts, given.leaves),
-    "root_from_boxes": lambda given: two_level_tree(given.training, given.root, given.cut, given.cuts, given.leaves),
     "pruning_plot": pruning_table,
     "validation_curve": errors_by_depth,
     "shrinkage_curves": curve_of_rate,

@@ -32,7 +32,7 @@ def test_an_author_adds_an_exercise(full_room):
     room("grade")
     room("feedback")
     assert room.scores() == {"ada": room.full(), "ben": room.full() - 2}
-    assert "That divides by n - 1." in room.feedback("ben")
+    assert "You divided by n - 1." in room.feedback("ben")
 
 
 def test_an_instructors_week(room):
@@ -60,7 +60,7 @@ def test_the_readmes_counts(full_room, released):
     room = full_room
     readme = (ROOT / "README.md").read_text("utf-8")
     counts = {name: int(count) for name, count in re.findall(r"\(release/([\w-]+)/.*\| (\d+) \|", readme)}
-    assert counts == {name: len(room.points(name)) for name in ASSIGNMENTS[1:9]}
+    assert counts == {name: len(room.points(name)) for name in ASSIGNMENTS[1:] if "exam" not in name}
     assert f"{sum(counts.values())} auto-graded" in readme and len(room.points("09-mock-exam")) == 30
     bank = json.loads((released / "release/practice/course_lib/keys/practice.json").read_bytes())["sheets"]
     assert (
@@ -69,7 +69,7 @@ def test_the_readmes_counts(full_room, released):
     for name in counts:
         cells = read_cells(ROOT / "source" / name / f"{name}.ipynb")["cells"]
         explorers = [cell for cell in cells if cell["source"].startswith("explorers.")]
-        assert explorers and all("image/png" in cell["outputs"][-1]["data"] for cell in explorers), "a still picture"
+        assert explorers and all("image/png" in cell["outputs"][-2]["data"] for cell in explorers), "a still picture"
 
 
 def test_the_changelog_starts_with_this_version(tmp_path):

@@ -7,7 +7,7 @@ MAX_REPLY_BYTES = 16 * 2**20
 
 
 class Request(TypedDict):
-    # Take the names that were shown; run a cell, or skip it; check an exercise; note what is unchecked; call a function.
+    # Take the names that were shown; run or skip a cell; check an exercise; note what is unchecked; call a function.
     do: Literal["begin", "run", "skip", "check", "end", "call"]
     seconds: float  # of processor time
     names: NotRequired[dict[str, str]]

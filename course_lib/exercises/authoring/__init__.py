@@ -2,7 +2,7 @@
 
 from course_lib.exercises.authoring.ask import Answer, Ask, Function, Mistakes
 from course_lib.exercises.authoring.declaration import AnyOf, Case, Exercise, FunctionExercise, Mistake, Part
-from course_lib.exercises.authoring.multiple_choice import multiple_choice
+from course_lib.exercises.authoring.multiple_choice import multiple_choice, offer_between
 from course_lib.exercises.authoring.text import final, listed, num, table
 from course_lib.exercises.authoring.worked import Data, exercise
 
@@ -23,5 +23,6 @@ __all__ = [
     "listed",
     "multiple_choice",
     "num",
+    "offer_between",
     "table",
 ]

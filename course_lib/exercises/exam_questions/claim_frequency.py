@@ -5,8 +5,7 @@ from random import Random
 import numpy as np
 
 from course_lib.answers import Label
-from course_lib.exercises.authoring import Ask, Data, exercise, table
-from course_lib.exercises.authoring.multiple_choice import offer_between
+from course_lib.exercises.authoring import Ask, Data, exercise, offer_between, table
 from course_lib.exercises.recurring.statements import Point, three_of, which_statements
 from course_lib.figures.claim_frequency import actual_and_expected
 from course_lib.reference.claim_frequency import deviance, rate, row_deviances, shrunken_rate

@@ -2,6 +2,7 @@
 
 from itertools import combinations
 from random import Random
+from typing import Any
 
 from course_lib.answers import Label
 from course_lib.exercises.authoring import Ask, Data, exercise
@@ -92,15 +93,22 @@ Determine the number of the panel that shows this tree's boxes and predictions.
     )
 
 
-@exercise("Find the root from the boxes", minutes=2, draw=_draw_tree, options=True)
-def root_from_boxes(ask: Ask, root: int, cut: int, cuts: list[int], leaves: list[int]) -> None:
+def _draw_rows(random: Random) -> Data | None:
+    """Students can read a question's data, so it must not name the root."""
+    return {"training": data["training"]} if (data := _draw_tree(random)) else None
+
+
+@exercise("Find the root from the boxes", minutes=2, draw=_draw_rows, options=True)
+def root_from_boxes(ask: Ask, training: list[Any]) -> None:
+    tree: Any = small_tree(*training)
+    root, cut, cuts = tree.feature, round(tree.threshold), [round(side.threshold) for side in (tree.true, tree.false)]
     top, lower = FEATURES[root], FEATURES[1 - root]
     ask.question(
         "The figure shows the regions that recursive binary splitting has made, with the prediction in each. "
         "Every test has the form `x < s`.",
         "Determine the test at the root of the tree.",
     )
-    ask.figure(figures.one_partition, boxes=_boxes(_tree(root, cut, cuts, leaves)))
+    ask.figure(figures.one_partition, boxes=_boxes(tree))
     answer = ask.answer(ask.id, Label(), f"{top} < {cut}", STEP)
     crossing = "Find the line that crosses the whole plane"
     answer.mistake(

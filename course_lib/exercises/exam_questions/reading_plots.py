@@ -6,8 +6,7 @@ from random import Random
 
 import numpy as np
 
-from course_lib.exercises.authoring import Ask, Data, exercise, listed, num
-from course_lib.exercises.authoring.multiple_choice import offer_between
+from course_lib.exercises.authoring import Ask, Data, exercise, listed, num, offer_between
 from course_lib.exercises.recurring.pruning_tables import draw_pruning_table, one_standard_error_mistakes
 from course_lib.exercises.recurring.small_fits import small_tree
 from course_lib.figures import exam_questions as figures

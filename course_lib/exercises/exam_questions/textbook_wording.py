@@ -4,8 +4,7 @@ import math
 from random import Random
 from statistics import fmean
 
-from course_lib.exercises.authoring import Ask, Data, exercise, listed, num, table
-from course_lib.exercises.authoring.multiple_choice import offer_between
+from course_lib.exercises.authoring import Ask, Data, exercise, listed, num, offer_between, table
 from course_lib.exercises.recurring.scoring_splits import Counts, weighted, weighted_mistakes
 from course_lib.exercises.recurring.small_fits import boosted_stumps, q_of
 from course_lib.reference.impurity import error_rate, gini

@@ -5,8 +5,7 @@ from statistics import fmean
 
 import numpy as np
 
-from course_lib.exercises.authoring import Ask, Data, exercise, listed, num, table
-from course_lib.exercises.authoring.multiple_choice import offer_between
+from course_lib.exercises.authoring import Ask, Data, exercise, listed, num, offer_between, table
 from course_lib.exercises.recurring.boosted_models import (
     error_after_round_mistakes,
     group_prediction_mistakes,

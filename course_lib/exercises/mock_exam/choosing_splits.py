@@ -2,8 +2,7 @@
 
 from random import Random
 
-from course_lib.exercises.authoring import Ask, Data, exercise, listed, num, table
-from course_lib.exercises.authoring.multiple_choice import offer_between
+from course_lib.exercises.authoring import Ask, Data, exercise, listed, num, offer_between, table
 from course_lib.exercises.recurring.scoring_splits import (
     MEANS_OF_MEANS,
     TABLE_ORDER,

@@ -5,8 +5,7 @@ from itertools import combinations, combinations_with_replacement
 from random import Random
 from statistics import fmean
 
-from course_lib.exercises.authoring import Ask, Data, exercise, listed, num, table
-from course_lib.exercises.authoring.multiple_choice import offer_between
+from course_lib.exercises.authoring import Ask, Data, exercise, listed, num, offer_between, table
 from course_lib.exercises.recurring.forests import (
     credit_for,
     importance_mistakes,

@@ -3,8 +3,7 @@
 from random import Random
 from statistics import fmean
 
-from course_lib.exercises.authoring import Ask, Data, exercise, listed, num, table
-from course_lib.exercises.authoring.multiple_choice import offer_between
+from course_lib.exercises.authoring import Ask, Data, exercise, listed, num, offer_between, table
 from course_lib.exercises.recurring.confusion_matrices import class_rate_mistakes, class_totals
 from course_lib.exercises.recurring.means import mean_mistakes
 from course_lib.exercises.recurring.missing_values import direction_scores, missing_prediction_mistakes

@@ -4,8 +4,7 @@ import math
 from random import Random
 from statistics import fmean
 
-from course_lib.exercises.authoring import Ask, Data, exercise, listed, num, table
-from course_lib.exercises.authoring.multiple_choice import offer_between
+from course_lib.exercises.authoring import Ask, Data, exercise, listed, num, offer_between, table
 from course_lib.exercises.recurring.auc import auc_mistakes
 from course_lib.exercises.recurring.lift import lift_mistakes, ranked_spending
 from course_lib.exercises.recurring.statements import Point, three_of, which_statements

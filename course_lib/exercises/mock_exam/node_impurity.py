@@ -2,8 +2,7 @@
 
 from random import Random
 
-from course_lib.exercises.authoring import Ask, Data, exercise, listed, num
-from course_lib.exercises.authoring.multiple_choice import offer_between
+from course_lib.exercises.authoring import Ask, Data, exercise, listed, num, offer_between
 from course_lib.exercises.recurring.statements import Point, three_of, which_statements
 from course_lib.exercises.recurring.sums_of_squares import shortcut_mistakes
 from course_lib.exercises.recurring.total_impurity import node_of, total_mistakes

@@ -3,8 +3,7 @@
 from itertools import accumulate
 from random import Random
 
-from course_lib.exercises.authoring import Ask, Data, exercise, listed, num, table
-from course_lib.exercises.authoring.multiple_choice import offer_between
+from course_lib.exercises.authoring import Ask, Data, exercise, listed, num, offer_between, table
 from course_lib.exercises.recurring.pruning import (
     cost_mistakes,
     own_saving,

@@ -5,8 +5,7 @@ from operator import gt, le, lt
 from random import Random
 from statistics import fmean
 
-from course_lib.exercises.authoring import Ask, Data, exercise, listed, table
-from course_lib.exercises.authoring.multiple_choice import offer_between
+from course_lib.exercises.authoring import Ask, Data, exercise, listed, offer_between, table
 from course_lib.exercises.recurring.reading_trees import routing_mistakes, tree_error_mistakes
 from course_lib.exercises.recurring.small_fits import small_tree
 from course_lib.exercises.recurring.statements import Point, three_of, which_statements

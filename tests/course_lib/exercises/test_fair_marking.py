@@ -102,9 +102,13 @@ def test_one_slip_costs_once_and_invented_numbers_earn_nothing(lesson):
         used = {name for formula in formulas.values() for name in formula["parts"].values()} - formulas.keys()
         sources = {p.name: all_right(p.answer(data))[0] for p in exercise.parts if p.name in used}
         numeric = {p.name for p in exercise.parts if Number() in (p.form, getattr(p.form, "item", None))}
-        wrong = {name: np.multiply(sources[name], 0.93).tolist() for name in sources.keys() & numeric if np.all(sources[name])}
+        wrong = {
+            name: np.multiply(sources[name], 0.93).tolist()
+            for name in sources.keys() & numeric
+            if np.all(sources[name])
+        }
         for part in [part for part in exercise.parts if part.name in sources and part.form == Threshold()]:
-            wrong |= {part.name: value for value in mistaken_values(part, data).values()}
+            wrong[part.name] = next(iter(mistaken_values(part, data).values()))
         for name, value in wrong.items():
             answers = carried_through(exercise, formulas, data, {name: value})
             verdicts = dict(zip((p.name for p in exercise.parts), judge_values(sheet, number, answers), strict=True))
