@@ -12,6 +12,7 @@ from autograder.cli.common import (
     finish,
     for_each,
     handed_in,
+    tell,
     this_course,
 )
 
@@ -29,11 +30,13 @@ def release(assignment: str | None, force: bool) -> None:
     """
     from autograder.basics.summary import Summary
     from autograder.course.privacy import open_installation
-    from autograder.release.releasing import release
+    from autograder.release.releasing import release_each
 
     course = this_course()
     finish(Summary(notices=open_installation()))
-    for_each(course.assignments(assignment), lambda name: release(course, name, force=force))
+    went_well = list(map(tell, release_each(course, course.assignments(assignment), force=force)))
+    if not all(went_well):
+        raise SystemExit(1)
 
 
 @click.command(short_help="Make up a class, to try things out.")

@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 from autograder.basics.errors import CourseError
 from autograder.basics.summary import Summary
 from autograder.course.blueprint import Blueprint, Slot
+from autograder.course.collected import Collected
 from autograder.course.folder import Course
 from autograder.gradebook.backups import back_up_today
 from autograder.gradebook.by_hand import answer_behind, is_same
@@ -35,6 +36,8 @@ def adjust(
     with opened(course) as db:
         person = find_student(student, everyone(course, db)[0], assignment) if student else None
         folder = person.folders.get(assignment, person.id) if person else ""
+        if kind is Kind.EXCUSAL and "members" in Collected.load(course, assignment).students.get(folder, {}):
+            raise CourseError(f"{person} is in a group, and one member cannot be excused alone. Do that in the LMS.")
         if kind is Kind.ON_TIME and person and assignment not in person.folders:
             raise CourseError(f"{person} has no work in {assignment} yet. To give more time: treecourse extend")
         case = _Case(db, assignment, kind, folder, notebook, slot.grade_id if slot else "")

@@ -12,7 +12,16 @@ from sqlalchemy.orm import Session
 from autograder.gradebook.by_hand import Cells, follow_answers
 from autograder.gradebook.decisions import Decisions, Kind, in_words
 from autograder.gradebook.structure import find_assignment
-from autograder.gradebook.tables import COMMENTS, GRADES, NOTEBOOKS, RESULTS, SET_ASIDE, STUDENTS, SUBMISSIONS
+from autograder.gradebook.tables import (
+    COMMENTS,
+    DECISIONS,
+    GRADES,
+    NOTEBOOKS,
+    RESULTS,
+    SET_ASIDE,
+    STUDENTS,
+    SUBMISSIONS,
+)
 from autograder.score.results import Result
 
 
@@ -95,7 +104,7 @@ class Recorder:
             self.db.execute(delete(table).where(table.c.notebook_id.in_(notebooks)))
         self.db.execute(delete(NOTEBOOKS).where(NOTEBOOKS.c.assignment_id.in_(submission)))
         self.db.execute(delete(SUBMISSIONS).filter_by(assignment_id=self.assignment_id, student_id=student))
-        for table in (RESULTS, SET_ASIDE):
+        for table in (RESULTS, SET_ASIDE, DECISIONS):
             self.db.execute(delete(table).filter_by(assignment=self.assignment, student=student))
         if self.db.scalar(select(SUBMISSIONS.c.id).filter_by(student_id=student)) is None:
             self.db.execute(delete(STUDENTS).filter_by(id=student))

@@ -37,7 +37,7 @@ SET_ASIDE = Table(
     Column("extra_credit", Float),
     Column("manual_comment", Text),
 )  # fmt: skip
-# What an instructor has decided. A row is never deleted, so this is also the log.
+# What an instructor has decided. A row stays when it is undone, so this is also the log.
 DECISIONS = Table(
     "treecourse_decision", OURS,
     Column("id", Integer, primary_key=True),

@@ -14,6 +14,7 @@ from autograder.course.blueprint import Blueprint
 from autograder.course.collected import Collected
 from autograder.course.folder import Course
 from autograder.gradebook.connection import opened
+from autograder.gradebook.excusals import follow_excusals
 from autograder.gradebook.simulated import remove_simulated
 from autograder.lms.archive import list_download
 from autograder.lms.filing import Filer
@@ -44,6 +45,7 @@ def collect(
         record.download = name_from_disk(download.resolve().name)
         record.save(course, assignment)
         _name_students(db, record)
+        follow_excusals(db, assignment, record)
 
     source = "a plain folder" if record.system == PLAIN else f"a {record.system} download"
     summary.lines.insert(0, f"{assignment}: {filed} of {len(attempts)} students filed from {source}.")

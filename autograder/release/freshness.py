@@ -1,5 +1,7 @@
 """Knowing that a release would come out as it did last time."""
 
+import functools
+
 from autograder.basics.files import Files, digest, files_under
 from autograder.course.folder import Course
 from autograder.course.students_half import PACKAGE
@@ -7,6 +9,11 @@ from autograder.score.job import grader_digest
 from course_lib.exercises import PRACTICE
 
 RECORDS = ("numbers", "blueprints")
+
+
+@functools.cache
+def _installed() -> str:
+    return digest(files_under(PACKAGE, "*.py"), grader_digest())
 
 
 def state_of(course: Course, assignment: str) -> str:
@@ -20,4 +27,4 @@ def state_of(course: Course, assignment: str) -> str:
     files: Files = {ascii(path): path.read_bytes() for path in paths if path.is_file()}
     config = {section: values for section, values in course.config.items() if values}  # looking makes an empty one
     settings = course.settings.trait_values(config=True)
-    return digest(files | files_under(PACKAGE, "*.py"), grader_digest(), repr(config), settings)
+    return digest(files, _installed(), repr(config), settings)

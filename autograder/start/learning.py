@@ -9,7 +9,7 @@ from typing import Any
 from autograder.basics.files import Files, as_json, digest, replace_folder, write_file, write_files
 from autograder.basics.summary import Summary, progress
 from autograder.course.students_half import students_code
-from autograder.release.releasing import build_edition
+from autograder.release.edition import build_edition
 from autograder.start.content import fingerprint, fingerprints, first_release, shipped_content
 from autograder.start.courses import init
 from autograder.start.upgrading import OFFERED, unit_of

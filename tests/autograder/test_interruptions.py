@@ -4,6 +4,7 @@ import os
 import resource
 import signal
 import subprocess
+import sys
 import time
 
 import psutil
@@ -131,3 +132,45 @@ def test_on_a_cluster_that_loses_a_worker(slow_class, tmp_path):
 def test_a_run_with_nothing_wrong_prints_one_line(room):
     room.hand_in("ada", room.work("ada"))
     assert run(room.root, "treecourse", "grade").splitlines() == [f"{LESSON}: 1 graded, 0 unchanged, 0 unusable."]
+
+
+# Ends the process, or finds the disk full, just as it is about to make its nth change lasting.
+STOPPED_AT = """
+import errno, os, sys, sqlalchemy.orm
+from autograder.cli import start
+how, left = sys.argv.pop(1), int(sys.argv.pop(1))
+def stopping(change):
+    def stopped(*args, **kwargs):
+        global left
+        if (left := left - 1) == 0:
+            os._exit(9) if how == "kill" else exec("raise OSError(errno.ENOSPC, 'No space left on device')")
+        return change(*args, **kwargs)
+    return stopped
+os.replace, os.rename = stopping(os.replace), stopping(os.rename)
+sqlalchemy.orm.Session.commit = stopping(sqlalchemy.orm.Session.commit)
+start()"""
+
+
+@pytest.mark.parametrize(
+    ("command", "how", "change", "made"),
+    [
+        (f"compose hw {LESSON}/own_node", "kill", 1, "source/hw/hw.ipynb"),
+        (f"compose hw {LESSON}/own_node", "full", 1, "source/hw/hw.ipynb"),
+        (f"print {LESSON} --versions 2", "kill", 5, f"printed/{LESSON}/keys/key-02.pdf"),
+        (f"print {LESSON} --versions 2", "full", 4, f"printed/{LESSON}/answers.csv"),
+        (f"adjust {LESSON} why_squares --waive --reason x", "kill", 2, "gradebook.db"),
+        (f"adjust {LESSON} why_squares --waive --reason x", "full", 2, "gradebook.db"),
+        ("export --term -o term.csv", "kill", 2, "term.csv"),
+        ("report --term", "full", 3, "reports/term.html"),
+    ],
+)
+def test_a_command_that_is_stopped_loses_nothing_and_can_be_run_again(room, command, how, change, made):
+    room.hand_in("ada", room.work("ada"))
+    room("grade")
+    room.mark_written(1)
+    before = room.table()
+    output = run(room.root, sys.executable, "-c", STOPPED_AT, how, change, *command.split(), fails=True)
+    assert "Traceback" not in output and ("No space left" in output) == (how == "full")
+    assert room.table() == before and room.query("PRAGMA integrity_check") == [("ok",)]
+    room(*command.split())
+    assert (room.root / made).stat().st_size

@@ -47,6 +47,7 @@ def homeworks(room):
 def test_one_person_is_one_row_and_the_total_weights_drops_and_never_guesses(homeworks):
     room, ann, ann2, bo = homeworks, ("Ann Lee", "ann@x.org"), ("Ann Lee", "lee@x.org"), ("Bo Ek", "bo@x.org")
     from_moodle(room, "hw1", [(1, *ann, 2), (2, *ann2, 0), (3, *bo, 1)])
+    room("adjust", "hw2", "--student", "Ek, Bo", "--excuse", "--reason", "Ill.")
     from_moodle(room, "hw2", [(3, *ann, 1), (1, *ann2, None), (2, *bo, None)])
     from_moodle(room, "test", [(2, *ann, 0), (3, *ann2, 2), (1, *bo, 2)])
     room("grade", "hw*")
@@ -54,7 +55,6 @@ def test_one_person_is_one_row_and_the_total_weights_drops_and_never_guesses(hom
     assert rows["ann@x.org"] == ["4", "2", "not graded", "", ""] and "3 have no total" in output
 
     room("grade")
-    room("adjust", "hw2", "--student", "Ek, Bo", "--excuse", "--reason", "Ill.")
     room.configure(weights={"hw1": 1, "hw2": 1, "test": 3}, drop_lowest=1)
     assert term(room)[0] == {
         "ann@x.org": ["4", "2", "0", "25", "hw2"],
