@@ -11,13 +11,14 @@ from course_lib.display import code_span, show
 from course_lib.lesson import load_key
 from course_lib.problems import Problem, Problems
 
+PROGRESS_FILE = "practice-progress.json"
 OPEN = "open"  # in the progress file, beside the kinds
 
 
 class Practice(Problems):
     """A problem counts as right only if its first answer is right, before its solution is shown."""
 
-    def __init__(self, progress_file: str = "practice-progress.json") -> None:
+    def __init__(self, progress_file: str = PROGRESS_FILE) -> None:
         super().__init__(load_key("practice")["sheets"], "practice", "practice.new()")  # by "<lesson>/<exercise>"
         self._file = Path(progress_file).resolve()
         left = self._history().get(OPEN, {})

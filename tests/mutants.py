@@ -24,6 +24,7 @@ OPERATORS = {
     ast.Is: [ast.IsNot], ast.IsNot: [ast.Is], ast.And: [ast.Or], ast.Or: [ast.And], ast.BitAnd: [ast.BitOr],
     ast.BitOr: [ast.BitAnd], ast.Add: [ast.Sub], ast.Sub: [ast.Add], ast.Mult: [ast.Div, ast.Add],
     ast.Div: [ast.Mult, ast.FloorDiv], ast.FloorDiv: [ast.Div], ast.Pow: [ast.Mult],
+    ast.Mod: [ast.FloorDiv],
 }  # fmt: skip
 NAMES = {
     "min": ["max"], "max": ["min"], "argmin": ["argmax"], "argmax": ["argmin"], "mean": ["median", "sum"],

@@ -24,8 +24,8 @@ def feedback_notebook(pages: list[Feedback]) -> bytes:
 
 def _heading(page: Feedback) -> Iterator[str]:
     yield f"# Feedback on {page.notebook}"
-    yield code_span(page.who)
-    yield from map(defused, page.summary())
+    yield f"{code_span(page.who)}: **{mark_text(page.total)}** {page.out_of_text}."
+    yield from map(defused, page.remarks())
 
 
 def _paragraphs(item: Item) -> Iterator[str]:

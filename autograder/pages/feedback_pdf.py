@@ -10,7 +10,8 @@ from autograder.typeset.documents import Block, Document, code, markdown, plain,
 
 def feedback_document(page: Feedback) -> Document:
     document = Document(f"Feedback on {page.notebook}", f"{page.notebook}: {page.who}")
-    document.blocks += [plain(page.who, bold=True), *map(plain, page.summary())]
+    document.blocks += [plain(f"{page.who}: {mark_text(page.total)} {page.out_of_text}.", bold=True)]
+    document.blocks += map(plain, page.remarks())
     for item in page.items:
         score = "not yet marked" if item.score is None else mark_text(item.score)
         blocks = list(_blocks(document, item))

@@ -92,10 +92,10 @@ class Feedback:
     def waiting(self) -> float:
         return sum(item.points for item in self.items if item.score is None)
 
-    def summary(self) -> Iterator[str]:
+    @property
+    def out_of_text(self) -> str:
         so_far = f" so far, with {mark_text(self.waiting)} points not yet marked" if self.waiting else ""
-        yield f"{mark_text(self.total)} out of {mark_text(self.out_of)}{so_far}."
-        yield from self.remarks()
+        return f"out of {mark_text(self.out_of)}{so_far}"
 
     def remarks(self) -> Iterator[str]:
         yield from self.decisions

@@ -36,7 +36,6 @@ def build_edition(course: Course, assignment: str, for_class: bool = True) -> Ed
 
     slots = {name: copy.slots for name, copy in copies.items()}
     blueprint = Blueprint(assignment, slots, {}, course.store.stamp(), exam=for_class and course.is_exam(assignment))
-    blueprint.check_until_right = _checks_until_right(course, assignment)
     for notebook, slot in blueprint.slots():
         if slot.role == "answer" and slot.exercise:
             if slot.exercise in blueprint.sheets:
@@ -44,6 +43,7 @@ def build_edition(course: Course, assignment: str, for_class: bool = True) -> Ed
             sheet = blueprint.sheets[slot.exercise] = sheets[slot.exercise]
             if "function" in sheet:
                 sheet["variants"][0]["solution"] += f"\n\n```python\n{slot.model}\n```"
+    _keep_what_was_promised(course, blueprint)
     blueprint.additions = course_additions(course.root)
     blueprint.digest = digest({}, blueprint.to_data())
 
@@ -57,9 +57,12 @@ def build_edition(course: Course, assignment: str, for_class: bool = True) -> Ed
     return Edition(blueprint, numbers, notebooks, beside, [name for name in sheets if name not in blueprint.sheets])
 
 
-def _checks_until_right(course: Course, assignment: str) -> bool:
-    """A key that has been handed out cannot be taken back, so it stays unless the setting is False."""
+def _keep_what_was_promised(course: Course, blueprint: Blueprint) -> None:
+    """A key that was handed out cannot be taken back, and a rule that a handout never checked cannot cost marks."""
+    earlier = course.store.read("blueprints", blueprint.assignment, {})
     wanted = course.settings.check_until_right
-    if isinstance(wanted, bool):
-        return wanted
-    return assignment in wanted or course.store.read("blueprints", assignment, {}).get("check_until_right", False)
+    had_key = earlier.get("check_until_right", False)
+    blueprint.check_until_right = wanted if isinstance(wanted, bool) else blueprint.assignment in wanted or had_key
+    for name, sheet in earlier.get("sheets", {}).items():
+        if name in blueprint.sheets and "function" in sheet and not sheet["parts"][0].get("keeps_arguments"):
+            blueprint.sheets[name]["parts"][0].pop("keeps_arguments", None)

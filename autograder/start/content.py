@@ -11,6 +11,7 @@ from autograder.course.folder import Course
 from autograder.course.store import Store
 from autograder.course.students_half import PACKAGE
 from autograder.rebuild.outputs import joined
+from course_lib.practice import PROGRESS_FILE
 
 # A wheel carries the masters inside this package. In a checkout they are beside it.
 _ENGINE = Path(autograder.__file__).parent
@@ -48,7 +49,9 @@ def first_release(what: str) -> Any:
 def shipped_content() -> Files:
     declared = files_under(PACKAGE / "exercises", left_out={"authoring"})
     del declared["exercises/__init__.py"]
-    return files_under(SHIPPED / "source") | {f"course_lib/{name}": data for name, data in declared.items()}
+    return files_under(SHIPPED / "source", left_out={PROGRESS_FILE}) | {
+        f"course_lib/{name}": data for name, data in declared.items()
+    }
 
 
 def content_of(course: Course) -> Files:
@@ -56,7 +59,7 @@ def content_of(course: Course) -> Files:
     files = read_files(course.paths_in(course.root / "course_lib", [".*"], links=True), course.root)
     for name in course.assignments():
         folder = course.folder("source", name)
-        theirs = read_files(course.paths_in(folder, [], links=True), folder)
+        theirs = read_files(course.paths_in(folder, [PROGRESS_FILE], links=True), folder)
         files |= {f"source/{name}/{path}": data for path, data in theirs.items()}
     return files
 

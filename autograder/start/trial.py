@@ -81,10 +81,7 @@ def _cases(sheet: Sheet) -> list[CaseSheet]:
 
 def _what_is_asked(sheet: Sheet) -> list[Any]:
     return [
-        [
-            [part["name"], describe_form(build_form(part["form"])), part.get("keeps_arguments")]
-            for part in sheet["parts"]
-        ],
+        [[part["name"], describe_form(build_form(part["form"]))] for part in sheet["parts"]],
         [[variant["given"], variant.get("follows")] for variant in sheet["variants"]],
         [[case["kind"], case["arguments"]] for case in _cases(sheet)],
         sheet["function"]["tools"] if "function" in sheet else None,

@@ -67,6 +67,7 @@ def test_it_opens_whole_and_keeps_its_numbers_and_marks(old, tmp_path):
     assert "checked until right" in room("release", LESSON)
     assert room.query("SELECT id FROM course") == [("tree-course",)]
     nameless["student-id"] = 'student_id = "ben"'
+    nameless["write_node_impurity-answer"] = "def node_impurity(y):\n    y -= y.mean()\n    return y @ y"
     room.hand_in("ben", nameless)
     room("grade")
     assert room.table() == before and float(before["ben"]["own_node"]) == room.points()["own_node"]

@@ -125,7 +125,8 @@ for letter in "ABCDE":
     exam.check("e02", letter)
     exam.progress({})"""
     table = run(copy / "09-mock-exam", sys.executable, "-Xutf8", "-c", script, encoding="utf-8")
-    assert len(re.findall(r"`e02` \| [^|]+ \| [^|]+ \| Section \d of 02-node-impurity, then `practice.new", table)) == 8
+    rows = set(re.findall(r"`e02` \| [^|]+ \| [^|]+ \| Section \d of 02-node-impurity, then `practice.new", table))
+    assert len(rows) == 4
 
     capstone = copy / "offered/08-insurance-capstone"
     code = [

@@ -91,7 +91,7 @@ def test_the_report_says_what_to_teach_again_and_whom_to_help(full_room):
             work["check1-answer"] = "check1_mean = 16 / 3\ncheck1_q = 38 / 9"
         if number in (3, 4):
             work["own_node-answer"] = "own_node_mean = np.mean(my_node.y)\nown_node_q = np.var(my_node.y)"
-        work.cells.remove(work[f"text-02-0{number + 1}"])
+        work.cells.remove(work[f"example-02-0{number + 1}"])
         room.hand_in(f"s{number}", work)
     assert "6 students: … was missing" in (graded := room("grade")) and graded.count("was missing") == 1
     report = room.report()
