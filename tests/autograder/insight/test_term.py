@@ -1,5 +1,7 @@
 """A term: one row for each person, the total, and the reports."""
 
+import re
+
 import pytest
 
 from tests.autograder.lms.downloads import write_zip
@@ -96,7 +98,7 @@ def test_the_report_says_what_to_teach_again_and_whom_to_help(full_room):
     assert "6 students: … was missing" in (graded := room("grade")) and graded.count("was missing") == 1
     report = room.report()
     assert "Divide by n: 3 of 6 students" in report and f"Teach again: {LESSON}, 1. Why measure variation" in report
-    assert "A fresh worked example" in report and "check3_q41 4" in report.replace("q 41", "q41")
+    assert "A fresh worked example" in report and re.search(r"check3_q ?41 ?4", report)
     assert "1 with under half of the points" in report and "s5" in report.partition("Who is struggling")[2][:200]
 
 
