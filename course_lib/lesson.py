@@ -27,6 +27,10 @@ NAME_WANTED = (
     "at the top and run it. Then run the cell that shows this question."
 )
 REHEARSAL = 'To try the same question on other numbers, with a full diagnosis, run `given = lesson.rehearse("{}")`.'
+REHEARSAL_HEADING = (
+    "**Rehearsal.** These are not your numbers, and earn no marks. "
+    "Do not put these answers into the exercise's own variables."
+)
 
 # By assignment, so that running the set-up cell again forgets no check.
 _last_checks: defaultdict[str, LastChecks] = defaultdict(LastChecks)
@@ -114,7 +118,7 @@ class Lesson:
             return None
         self._rehearsed[sheet["id"]] += 1
         number = (self._variant(sheet) + self._rehearsed[sheet["id"]]) % len(rehearsal["variants"])
-        return self.rehearsal.pose(sheet["id"], number, "**Rehearsal.** These are not your numbers, and earn no marks.")
+        return self.rehearsal.pose(sheet["id"], number, REHEARSAL_HEADING)
 
     def hint(self, exercise: str) -> None:
         """Show the next hint."""

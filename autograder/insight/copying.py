@@ -112,8 +112,10 @@ class CopyFinder:
         return sign
 
     def _in_words(self, chance: float) -> str:
-        odds, pairs = f"{float(f'{1 / chance:.2g}'):,.0f}", len(self.cells) * (len(self.cells) - 1)
-        return f"By coincidence, numbers fit this well once in {odds} comparisons. This class has {pairs:,}."
+        odds = f"{float(f'{1 / chance:.2g}'):,.0f}"
+        return (
+            f"By coincidence, numbers fit this well once in {odds} comparisons. {self.numbers.comparisons:,} were made."
+        )
 
 
 def _digits(value: str) -> int:

@@ -41,9 +41,14 @@ class OthersNumbers:
             if 0 < (chance := len(variants) / len(self.sheets[exercise]["variants"])) <= TELLING:
                 self.fits[student][label] = variants, chance
 
+    @property
+    def comparisons(self) -> int:
+        """Of each student who has such an answer, with each classmate."""
+        return len(self.fits) * (len(self.students) - 1)
+
     def matches(self) -> Iterator[tuple[str, str, list[str], float]]:
         """A student, the classmate whose numbers fit, the exercises, and the chance of so good a fit."""
-        highest = FALSE_PAIRS / max(1, len(self.students) * (len(self.students) - 1))
+        highest = FALSE_PAIRS / max(1, self.comparisons)
         for student, fits in self.fits.items():
             holders = {label: set().union(*(self.holders[label, n] for n in fit[0])) for label, fit in fits.items()}
             candidates = [each for label, each in holders.items() if fits[label][1] <= highest]

@@ -78,5 +78,6 @@ def _as_typst(texts: list[str], scratch: Path) -> dict[str, str]:
 
 def _for_paper(text: str) -> str:
     """What was folded away is shown. A picture that is left in the text is not at hand, so only its words are."""
+    text = re.sub(r"\$\$[^$`]+\$\$", lambda formula: formula[0].replace("\n", " "), text)  # or a minus starts a list
     text = re.sub(r"(?s)<summary>\s*(?:<b>)?(.*?)(?:</b>)?\s*</summary>", r"\n\n**\1**\n\n", text)
     return re.sub(r"</?details[^>]*>|!(?=\[[^\]]*\][(\[])", "", text).replace("<br>", " ").replace(BETWEEN, "")

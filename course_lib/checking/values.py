@@ -6,6 +6,7 @@ from typing import Any
 
 from course_lib.answers.descriptions import build_form
 from course_lib.answers.form import Form, Given, Match, Unreadable, quoted
+from course_lib.answers.numbers import Number
 from course_lib.checking.follow_through import Attempt, followed
 from course_lib.checking.sheet import Known, PartSheet, Sheet, given_from
 from course_lib.checking.verdict import MAX_DIAGNOSES, RIGHT, Outcome, Verdict, diagnosis
@@ -38,6 +39,8 @@ def judge_values(sheet: Sheet, variant_number: int, answers: Sequence[Any]) -> l
             advice = f"You gave {quoted(answer)}. {problem} Write {form.how()}."
             verdicts.append(Verdict(Outcome.UNREADABLE, " ".join(advice.split())))
             continue
+        if isinstance(form, Number) and isinstance(answer, tuple):
+            answer = form.value(answer, given)  # so that 200,000 is not quoted back as (200, 0)
         if "known" not in variant:
             verdicts.append(Verdict(Outcome.RECORDED, f"You gave {quoted(answer)}."))
             continue

@@ -6,7 +6,14 @@ import numpy as np
 import pypdfium2
 import pytest
 
-from tests.courses import LESSON, nbgrader_cell, write_csv
+from autograder.typeset.documents import Document, markdown
+from autograder.typeset.pdf import typeset
+from course_lib.answers import Given
+from course_lib.checking.sheet import given_from
+from course_lib.exercises.authoring.declaration import is_drawn, written
+from course_lib.exercises.authoring.variants import draw_variants
+from tests.courses import LESSON, nbgrader_cell, read_cells, write_csv
+from tests.lessons import ASSIGNMENTS, ROOT, declarations
 
 MARKUP = '#panic("x") #import "@preview/a:1.0.0" ] `` @ref <label> // \\'
 
@@ -124,3 +131,18 @@ def test_peoples_text_stays_text_in_the_typesetter(room):
     assert text_of(pdf).count('#panic("x")') == 5
     room("feedback")
     assert not pdf.exists()
+
+
+def test_every_text_and_formula_of_the_course_can_be_typeset():
+    documents = []
+    for name in ASSIGNMENTS:
+        cells = read_cells(ROOT / "source" / name / f"{name}.ipynb")["cells"]
+        texts = [cell["source"] for cell in cells if cell["cell_type"] == "markdown"]
+        for exercise in declarations(name):
+            drawn = draw_variants(exercise, "paper", 1) if is_drawn(exercise) else None
+            given = given_from(drawn[0]) if drawn else Given(**getattr(exercise, "data", {}))
+            texts += [written(exercise.question, given), written(exercise.solution, given)]
+            texts += [mistake.message for part in getattr(exercise, "parts", []) for mistake in part.mistakes]
+        documents.append(Document(name, name, list(map(markdown, dict.fromkeys(texts)))))
+    for name, pdf in zip(ASSIGNMENTS, typeset(documents), strict=True):
+        assert not re.findall(r".{0,30}\\[a-zA-Z]{3}.{0,30}", text_of(pdf)), name  # what pandoc cannot read stays LaTeX
