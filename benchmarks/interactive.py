@@ -82,8 +82,6 @@ def main() -> None:
             "A command that only opens the course": [f"treecourse due {LESSON}"] * 5,
             "`treecourse catalogue`": ["treecourse catalogue"],
             "`treecourse compose`, 20 from 8 lessons": ["treecourse compose final --from 0[1-8]* --count 20 --exam"],
-            "`treecourse print --versions 30` of that, with its release": ["treecourse print final --versions 30"],
-            "The same, once it is released": ["treecourse print final --versions 30"],
             "`treecourse print`, a lesson": [f"treecourse print {LESSON} --solutions"],
             "`treecourse upgrade`, with nothing to do": ["treecourse upgrade"],
             "`treecourse learn`, first time, all lessons": ["treecourse learn --no-lab"],

@@ -1,11 +1,8 @@
 """An instructor's commands on a class and on one ten times larger, as a Markdown table."""
 
-import shutil
-
 import click
 
-from autograder.basics.files import write_file
-from benchmarks.setting import Timing, class_work, released_course, timed, write_canvas_download
+from benchmarks.setting import Timing, released_course, stock_seconds, timed, write_canvas_download
 
 LESSON = "02-node-impurity"
 COMMANDS = {
@@ -35,19 +32,10 @@ def week(students: int) -> dict[str, Timing]:
     return timings
 
 
-def stock_for_two() -> float:
-    with released_course(LESSON) as course:
-        plain = shutil.copytree(course.root, course.root.with_name("stock"))
-        (plain / "nbgrader_config.py").write_text("", encoding="utf-8")
-        for student, data in class_work(course, LESSON, 2):
-            write_file(plain / "submitted" / student / LESSON / f"{LESSON}.ipynb", data)
-        return timed(plain, f"nbgrader autograde {LESSON}", PYTHONPATH=str(plain / "release" / LESSON)).seconds
-
-
 @click.command()
 @click.option("--students", default=300, show_default=True, help="The smaller class.")
 def main(students: int) -> None:
-    print(f"Stock nbgrader grades two submissions in {stock_for_two():.1f} s")
+    print(f"Stock nbgrader grades two submissions in {stock_seconds(LESSON, 2):.1f} s")
     small, large = week(students), week(10 * students)
     print(f"\n| Command | {students} | {10 * students} | Ratio | Peak memory |\n|:--|--:|--:|--:|--:|")
     for name in COMMANDS:

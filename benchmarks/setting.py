@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import shutil
 import subprocess
 import sysconfig
 import tempfile
@@ -16,6 +17,7 @@ from random import Random
 
 import psutil
 
+from autograder.basics.files import write_file
 from autograder.course.blueprint import Blueprint
 from autograder.course.folder import Course
 from autograder.release.releasing import release
@@ -81,6 +83,17 @@ def class_work(course: Course, assignment: str, count: int) -> Iterator[tuple[st
             if cell["id"] in outputs:
                 cell["outputs"] = outputs[cell["id"]]
         yield student, json.dumps(notebook, indent=1).encode()
+
+
+def stock_seconds(assignment: str, count: int) -> float:
+    """For stock nbgrader to grade so many submissions."""
+    with released_course(assignment) as course:
+        plain = shutil.copytree(course.root, course.root.with_name("stock"))
+        (plain / "nbgrader_config.py").write_text("", encoding="utf-8")
+        for student, data in class_work(course, assignment, count):
+            write_file(plain / "submitted" / student / assignment / f"{assignment}.ipynb", data)
+        library = str(plain / "release" / assignment)
+        return timed(plain, f"nbgrader autograde {assignment}", PYTHONPATH=library).seconds
 
 
 def write_canvas_download(course: Course, assignment: str, count: int) -> None:

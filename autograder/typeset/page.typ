@@ -25,7 +25,7 @@
 #let whole-if-short(body, share) = layout(space => {
   block(breakable: measure(body, width: space.width).height > share * space.height, width: 100%, body)
 })
-#show figure.where(kind: table): it => block(above: 1em, below: 1em, whole-if-short(it.body, 0.4))
+#show figure.where(kind: table): set block(above: 1em, below: 1em)
 
 #let rule = line(length: 100%, stroke: 0.4pt + faint)
 
@@ -45,6 +45,7 @@
 
 #let shown(part) = {
   if part.kind == "markdown" {
+    show figure: set block(breakable: part.markup.split("\n").len() > 25)  // only a long table is cut
     eval(part.markup, mode: "markup", scope: (horizontalrule: rule))
     parbreak()
   } else if part.kind == "plain" {

@@ -1,9 +1,13 @@
 """Typesetting documents. Only pandoc's output is ever read as markup: all else reaches Typst as JSON data."""
 
+import functools
 import json
+import os
 import re
 import tempfile
+import threading
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from autograder.basics.errors import CourseError
@@ -38,16 +42,21 @@ def typeset(documents: list[Document], paper: str = "a4") -> Iterator[bytes]:
             block["markup"] = markup[block["text"]]
         (root / "page.typ").write_bytes(Path(__file__).with_name("page.typ").read_bytes())
         fonts = [str(Path(matplotlib.get_data_path(), "fonts", "ttf"))]  # for the symbols that Typst's own lack
-        compiler = typst.Compiler(str(root / "page.typ"), root=scratch, font_paths=fonts)
-        for document in documents:
-            write_files(root, document.files)
+        write_files(root, {name: data for document in documents for name, data in document.files.items()})
+        compiler_of = functools.cache(lambda thread: typst.Compiler(str(root / "page.typ"), scratch, fonts))
+
+        def compiled(document: Document) -> bytes:
             data = {"title": document.title, "footer": document.footer, "blocks": document.blocks}
+            inputs = {"document": json.dumps(data), "paper": PAPER_SIZES[paper]}
             try:
-                pdf = compiler.compile(sys_inputs={"document": json.dumps(data), "paper": PAPER_SIZES[paper]})
+                pdf = compiler_of(threading.get_ident()).compile(sys_inputs=inputs)
             except typst.TypstError as error:
                 raise CourseError(f"{document.footer} could not be typeset: {error}") from error
             assert isinstance(pdf, bytes)
-            yield pdf
+            return pdf
+
+        with ThreadPoolExecutor(os.cpu_count()) as threads:  # Typst lets other threads run
+            yield from threads.map(compiled, documents)
 
 
 def _all(blocks: list[Block]) -> Iterator[Block]:
